@@ -15,7 +15,8 @@ var runControls = (() => {
 
   /** Show what Python is doing. `share` is how far it has got, if that is known. */
   function report(state, text, share) {
-    document.body.dataset.kernel = state;
+    document.body.dataset.kernel = status.dataset.shows = state;
+    document.documentElement.classList.add("live");
     bar.hidden = false;
     if (text !== undefined && text !== status.textContent) status.textContent = text;
     meter.hidden = share === undefined;

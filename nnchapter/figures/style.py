@@ -5,6 +5,7 @@ from typing import Any
 
 import matplotlib
 import matplotlib.figure
+import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -55,11 +56,20 @@ class Figure(matplotlib.figure.Figure):
 
 def as_png(renderer: Any) -> bytes:
     """The picture, in 256 colours: a third of the size, and quicker to encode."""
-    size = int(renderer.width), int(renderer.height)
-    pixels = Image.frombuffer("RGBA", size, renderer.buffer_rgba())
-    picture, file = pixels.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE), BytesIO()
-    # Quantizing tints the background slightly, which would show against the page.
-    picture.putpalette([255 if level >= 248 else level for level in picture.getpalette() or []])
+    pixels = np.asarray(renderer.buffer_rgba())
+    # A figure is mostly long runs of one colour, so choose the palette from one pixel of each run.
+    flat = pixels.view(np.uint32).ravel()
+    starts = np.flatnonzero(np.append(True, flat[1:] != flat[:-1]))
+    colours, lengths = pixels.reshape(-1, 4)[starts, :3], np.diff(starts, append=len(flat))
+    sample = Image.fromarray(colours[None]).quantize(method=Image.Quantize.FASTOCTREE)
+    entries, palette = np.asarray(sample)[0], np.array(sample.getpalette(), np.uint8).reshape(-1, 3)
+    # An entry is an average, which would tint flat areas, and the background against the page.
+    long = np.flatnonzero(lengths > 8)
+    long = long[lengths[long].argsort(kind="stable")]  # the longest is written last, and stays
+    palette[entries[long]] = colours[long]
+
+    picture, file = Image.fromarray(entries.repeat(lengths).reshape(pixels.shape[:2])), BytesIO()
+    picture.putpalette(palette.tobytes())
     picture.save(file, "png", compress_level=3)
     return file.getvalue()
 

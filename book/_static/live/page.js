@@ -84,9 +84,17 @@ async function start() {
   const progress = (text, share) => report("starting", text, share);
   const started = (kernel = new Kernel(token ? localPython(token) : browserPython(progress)));
   started.onlost = (error) => working || (discardKernel(), fail(error));
+  // A widget can keep Python busy too, and then it can be stopped like a cell.
+  // The bar ignores short work, or it would flicker at each step of a slider.
+  const byWidget = () => !working && kernel === started;
+  let timer;
   started.onbusy = (busy) => {
-    // A widget can keep Python busy too, and then it can be stopped like a cell.
-    if (!working && kernel === started) report(busy ? "busy" : "idle"), (stopButton.disabled = !busy);
+    const show = () => byWidget() && (report(busy ? "busy" : "idle"), (stopButton.disabled = !busy));
+    clearTimeout(timer);
+    if (!byWidget()) return;
+    document.body.dataset.kernel = busy ? "busy" : "idle";
+    if (busy) timer = setTimeout(show, 300);
+    else if (!stopButton.disabled) show();
   };
   await started.prepare();
 }

@@ -16,7 +16,11 @@ async function loadLibrary() {
 }
 let library;
 
-const decode = (text) => new DataView(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
+function decode(text) {
+  const letters = atob(text), bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return new DataView(bytes.buffer);
+}
 function encode(buffer) {
   const bytes = new Uint8Array(buffer.buffer ?? buffer, buffer.byteOffset, buffer.byteLength);
   let text = "";
