@@ -1,5 +1,6 @@
 """Figures for the chapter on the stability theorem."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from .charts import PAPER, picture_board, place
-from .style import BLUE, GREEN, ORANGE, SKY, Figure, panels
+from .style import BLUE, GREEN, ORANGE, SKY, Figure, legend_above, panels, ticks
 
 
 def answers(histories: Mapping[str, Any]) -> Figure:
@@ -36,11 +37,11 @@ def changes(events: Any, letters: Any, fonts: Any) -> Figure:
     for event, (label, marker, colour) in enumerate(looks):
         rows, columns = np.nonzero(grid == event)
         axes.plot(columns, rows, marker, color=colour, markersize=8, label=label)
-    axes.set_xticks(range(len(letters)), letters)
-    axes.set_yticks(range(len(fonts)), fonts)
+    ticks(axes.xaxis, range(len(letters)), letters)
+    ticks(axes.yaxis, range(len(fonts)), fonts)
     axes.set(xlim=(-0.7, len(letters) - 0.3), ylim=(len(fonts) - 0.4, -0.6))
     axes.set(xlabel="letter", ylabel="font")
-    figure.legend(loc="outside upper center", ncols=3)
+    legend_above(figure)
     return figure
 
 
@@ -48,7 +49,8 @@ def all_templates(inputs: Any, templates: Any) -> Figure:
     """The first 15 inputs, and up to 60 templates of 7 by 5 pixels."""
     figure, axes = picture_board(2.9)
     for title, patterns, top in [("first inputs", inputs[:15], 0), ("templates", templates, 14)]:
-        sheet = np.full((4 * 9, 15 * 7), np.nan)  # one picture draws faster than sixty
+        rows = min(math.ceil(len(patterns) / 15), 4)
+        sheet = np.full((rows * 9, 15 * 7), np.nan)  # one picture draws faster than sixty
         for i, pattern in enumerate(patterns[:60]):
             row, column = 9 * (i // 15), 7 * (i % 15)
             sheet[row : row + 7, column : column + 5] = pattern.reshape(7, 5)

@@ -97,7 +97,7 @@ def place(axes: Axes, image: Any, left: float, top: float, **colours: Any) -> No
     """Draw an image on a picture board, one unit a pixel."""
     height, width = np.shape(image)[:2]
     colours = {"cmap": INKS, "vmin": 0, "vmax": 1, **colours}
-    axes.imshow(image, extent=(left, left + width, top + height, top), **colours)
+    axes.pcolormesh(left + np.arange(width + 1), top + np.arange(height + 1), image, **colours)
 
 
 def gallery(

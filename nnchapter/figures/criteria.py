@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 
 from .charts import draw_curves
-from .style import BLUE, COLOURS, INK, ORANGE, Figure, legend_above, panels
+from .style import BLUE, COLOURS, INK, ORANGE, Figure, legend_above, panels, ticks
 
 
 def gap(training: Any, test: Any, predicted: tuple[float, float]) -> Figure:
     """Histograms of the two errors over many samples, with the means that theory predicts."""
     figure, axes = panels(height=3.0)
     bins = np.linspace(0, 0.03, 61)
-    axes.hist(training, bins, color=BLUE, alpha=0.6, label="training")
-    axes.hist(test, bins, color=ORANGE, histtype="step", linewidth=2, label="test")
+    old, new = (np.append(np.histogram(errors, bins)[0], 0) for errors in (training, test))
+    axes.fill_between(bins, old, step="post", color=BLUE, alpha=0.6, lw=0, label="training")
+    axes.step(bins, new, where="post", color=ORANGE, label="test")
     axes.axvline(predicted[0], color=INK, linestyle="--", linewidth=1, label="predicted means")
     axes.axvline(predicted[1], color=INK, linestyle="--", linewidth=1)
     axes.set(xlabel="mean squared error", ylabel="samples", yticks=[], xlim=(0, 0.03))
+    axes.set_ylim(bottom=0)
     legend_above(figure)
     return figure
 
@@ -31,7 +33,8 @@ def choices(sizes: Any, scores: Mapping[str, Any]) -> Figure:
         axes.plot(sizes[best], values[best], "o", ms=7 + 2 * i, mfc="none", mec=COLOURS[i], mew=1.5)
     valley = np.array(list(scores.values()))[:, len(sizes) // 2 :]  # small models are off the scale
     margin = 0.4 * np.ptp(valley)
-    axes.set(xlabel="parameters $P$", ylabel="score / σ²", xticks=sizes)
+    axes.set(xlabel="parameters $P$", ylabel="score / σ²")
+    ticks(axes.xaxis, sizes)
     axes.set_ylim(max(valley.min() - margin, 0), valley.max() + margin)
     axes.yaxis.set_major_formatter("{x:.2f}")
     legend_above(figure)

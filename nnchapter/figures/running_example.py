@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..datasets import grid, sine
-from .style import BLUE, GREEN, GREY, INK, ORANGE, Figure, legend_above, panels, plain_numbers
+from .style import BLUE, GREEN, GREY, INK, ORANGE, Figure, blank, legend_above, panels, plain_numbers, ticks
 
 
 def draw_fit(axes: Axes, X: Any, y: Any, prediction: Any) -> None:
@@ -22,8 +22,9 @@ def draw_fit(axes: Axes, X: Any, y: Any, prediction: Any) -> None:
         axes.plot(grid(), np.mean(prediction, axis=0), color=BLUE, label="their mean")
     elif prediction is not None:
         axes.plot(grid(), prediction, color=BLUE, linewidth=1.6, label="fit")
-    axes.set(xlabel="$x$", xlim=(0, 1), ylim=(-0.25, 1.3), yticks=[0, 0.5, 1])
-    axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+    axes.set(xlabel="$x$", xlim=(0, 1), ylim=(-0.25, 1.3))
+    ticks(axes.xaxis, [0, 0.5, 1])
+    ticks(axes.yaxis, [0, 0.5, 1], ["0.0", "0.5", "1.0"])
 
 
 def fits(predictions: Mapping[str, Any], X: Any = None, y: Any = None) -> Figure:
@@ -50,13 +51,15 @@ def fit_and_curves(
     **settings: Any,
 ) -> Figure:
     """A fit, and beside it two error curves with a marker `at` its setting; below, its weights."""
-    figure = Figure(3.1 if weights is None else 4.3)
     if weights is None:
-        left, right = figure.subplots(1, 2)
+        figure, (left, right) = panels(2, height=3.1)
     else:
-        mosaic = figure.subplot_mosaic("AB;CC", height_ratios=[2.4, 1])
+        figure, mosaic = blank("subplot_mosaic", 4.3, mosaic="AB;CC", height_ratios=[2.4, 1])
         left, right, below = mosaic.values()
-        below.bar(range(1, len(weights) + 1), np.sort(np.abs(weights))[::-1], color=BLUE)
+        # One outline draws far faster than a rectangle for each bar.
+        edges = np.add.outer(np.arange(len(weights)), [-0.4, 0.4]).ravel()
+        heights = np.outer(np.sort(np.abs(weights))[::-1], [1, 0]).ravel()
+        below.fill_between(edges, heights, step="post", color=BLUE, linewidth=0)
         below.set(xlabel="weights, largest first", ylabel="size", ylim=(0, 15), xticks=[])
     draw_fit(left, X, y, prediction)
     left.set_ylabel("$y$")

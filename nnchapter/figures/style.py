@@ -1,5 +1,8 @@
 """One look for every figure."""
 
+import pickle
+from collections.abc import Sequence
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
@@ -8,8 +11,9 @@ import matplotlib.figure
 import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import FixedFormatter, FixedLocator, LogLocator, NullLocator
 from PIL import Image
 
 # Okabe and Ito's colours, which stay distinct with colour blindness.
@@ -19,6 +23,7 @@ COLOURS = [BLUE, ORANGE, GREEN, PURPLE, SKY, GREY]
 DASHES: list[Any] = ["-", "--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)), "-"]
 MARKERS = ["o", "s", "^", "D", "v", "P"]
 WIDTH = 5.8  # inches; narrow, so that the text is still legible on a phone
+ABOVE = "above"  # marks a legend that covers no data
 
 matplotlib.rcParams.update(
     {
@@ -76,8 +81,29 @@ def as_png(renderer: Any) -> bytes:
 
 def panels(columns: int = 1, *, rows: int = 1, height: float = 3.0, **options: Any) -> Any:
     """A new figure and its axes, as from `plt.subplots`."""
+    return blank("subplots", height, nrows=rows, ncols=columns, **options)
+
+
+def blank(method: str, height: float, **options: Any) -> Any:
+    """A new figure, and the axes that one of its methods adds.
+
+    Copying empty axes takes a third of the time of building them, and a slider asks at each step.
+    """
+    style = [matplotlib.rcParams[key] for key in matplotlib.rcParams if key != "backend"]
+    return pickle.loads(_pickled_blank(pickle.dumps((method, height, options, style))))
+
+
+@lru_cache(32)
+def _pickled_blank(order: bytes) -> bytes:
+    method, height, options, _ = pickle.loads(order)
     figure = Figure(height)
-    return figure, figure.subplots(rows, columns, **options)
+    return pickle.dumps((figure, getattr(figure, method)(**options)))
+
+
+def ticks(axis: Axis, values: Any, labels: Any = None) -> None:
+    """Like `set_ticks`, but makes no tick until it is drawn, which an animation seldom does."""
+    axis.set_major_locator(FixedLocator(values))
+    axis.set_major_formatter("{x:g}" if labels is None else FixedFormatter(labels))
 
 
 def plain_numbers(axes: Axes) -> None:
@@ -92,10 +118,11 @@ def plain_numbers(axes: Axes) -> None:
             axis.set_minor_locator(NullLocator())
 
 
-def legend_above(figure: Figure, columns: int = 3) -> None:
+def legend_above(figure: Figure, columns: int = 3, keys: Sequence[Any] = ()) -> None:
     """One legend for all panels, placed where it can cover no data."""
-    entries: dict[str, Any] = {}
+    entries = {key.get_label(): key for key in keys}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+    legend = figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
+    legend.set_gid(ABOVE)

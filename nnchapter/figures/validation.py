@@ -8,7 +8,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from .running_example import draw_fit
-from .style import BLUE, GREY, INK, ORANGE, Figure, legend_above, panels, plain_numbers
+from .style import BLUE, GREY, INK, ORANGE, Figure, legend_above, panels, plain_numbers, ticks
 
 PALE = "#bcdcf0"
 
@@ -35,9 +35,9 @@ def folds(splits: Any) -> Figure:
     edges = (np.arange(size + 1) + 0.5 for size in held_out.shape[::-1])
     axes.pcolormesh(*edges, held_out, cmap=colours, edgecolor="w", linewidth=0.4)
     axes.set(xlabel="row of the data", ylabel="network", ylim=(len(splits) + 0.5, 0.5))
-    axes.set_yticks([1, len(splits)], [" 1", f"{len(splits):2}"], family="monospace")
+    ticks(axes.yaxis, [1, len(splits)], ["\N{FIGURE SPACE}1", str(len(splits))])  # room for 2 digits
     keys = [Patch(color=PALE, label="trains on"), Patch(color=ORANGE, label="is validated on")]
-    figure.legend(handles=keys, loc="outside upper center", ncols=2)
+    legend_above(figure, 2, keys)
     return figure
 
 
