@@ -26,7 +26,7 @@ def nonzero_svd(A: Array) -> tuple[Array, Array, Array]:
             K = A.T @ A
         if found := trusted_eigenvectors(K, d, tiny=1e-4):  # strict: 1 - h magnifies any error
             s, U = found
-            return A @ (U.T / s), s, U
+            return (U / s[:, None] @ A.T).T, s, U
     W, s, U = careful_svd(A)
     return W[:, s > 0], s[s > 0], U[s > 0]
 
@@ -93,14 +93,16 @@ class Ridge(Regressor):
 
 def leave_one_out_errors(X: Array, y: Array, gammas: Array) -> Array:
     """Ridge's e / (1 - h), shaped (γ, rows, outputs). It is NaN where h is too near 1 to trust."""
-    b = (y - y.mean(axis=0)).reshape(len(y), -1).T[:, None]
+    b = (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None]
     errors = np.empty((len(b), len(gammas), len(y)))
     for decayed in set((gammas > 0).tolist()):
         svd, alike = Spectrum(X, decayed), (gammas > 0) == decayed
         shrink = svd.shrinkage(gammas[alike, None])
-        rest = 1 - svd.leverages(shrink)
+        e, rest = b @ svd.W * shrink @ svd.W.T, 1 - svd.leverages(shrink)
         rest[rest < 1e-6] = np.nan  # dividing would magnify rounding errors
-        errors[:, alike] = (b @ svd.W * shrink @ svd.W.T - b) / rest
+        e -= b
+        e /= rest
+        errors[:, alike] = e
     return errors.transpose(1, 2, 0)
 
 

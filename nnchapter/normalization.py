@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,11 +14,16 @@ EPSILON = np.finfo(float).eps  # the relative gap between neighbouring floats, a
 BLOCK = 80_000  # numbers centred at a time: few enough to stay in the processor's cache
 
 
+def minus(X: Array, row: Array) -> Array:
+    """X - row. numpy is slow along short rows, so a narrow table is done by columns."""
+    return np.subtract(X, row, order="F" if len(row) < 16 else "K")
+
+
 def centre(X: Array) -> tuple[Array, Array]:
     """The mean of each column, and the table with that mean subtracted."""
     share = np.full(len(X), 1 / len(X))
     mean = share @ X
-    centred = X - mean
+    centred = minus(X, mean)
     # What is left of the mean is its rounding error. Removing that too keeps
     # data far from zero accurate, and makes the mean of a constant exact.
     rest = share @ centred
@@ -26,6 +31,7 @@ def centre(X: Array) -> tuple[Array, Array]:
     return mean + rest, centred
 
 
+@np.errstate(all="ignore")
 def centred_sum(X: Array, product: Callable[[Array], Array]) -> tuple[Array, Array]:
     """The mean, and Σ of a product of the centred rows with themselves, with no copy of X.
 
@@ -34,16 +40,16 @@ def centred_sum(X: Array, product: Callable[[Array], Array]) -> tuple[Array, Arr
     """
     N, d = X.shape
     rows = max(BLOCK // d, 16)
-    share, sample = np.full(min(N, rows), 1 / N), X[:: min(1 + N // rows, 16)]
-    rough = np.full(len(sample), 1 / len(sample)) @ sample
-    rest: Any = 0
-    total: Any = 0
-    with np.errstate(all="ignore"):
-        for start in range(0, N, rows):
-            A = X[start : start + rows] - rough
-            rest += share[: len(A)] @ A
+    share, sample = np.full(N, 1 / N), X[:: min(1 + N // rows, 16)]
+    rough = share[: len(sample)].dot(sample) * (N / len(sample))
+    for start in range(0, N, rows):
+        A = minus(X[start : start + rows], rough)
+        if start == 0:
+            rest, total = share[: len(A)].dot(A), product(A)
+        else:
+            rest += share[: len(A)].dot(A)
             total += product(A)
-        return rough + rest, total - N * product(rest[None])
+    return rough + rest, total - N * product(rest[None])
 
 
 def mean_and_scale(X: Array) -> tuple[Array, Array]:

@@ -62,8 +62,9 @@ class LBFGS(Descent):
         useful = fell & (curvature > 1e-10 * size) & (size > 1e-30)
         np.divide(curvature, size, out=self.scale, where=useful)
         a = s / curvature[:, None]
-        if not useful.all():
-            a[~useful] = g[~useful] = curvature[~useful] = 0
+        (useless,) = (~useful).nonzero()
+        if len(useless):
+            a[useless] = g[useless] = curvature[useless] = 0
         self.A -= (self.A @ g[:, :, None]) * a[:, None]  # A ← A (I - g aᵀ)
         j = self.oldest
         self.A[:, j], self.G[:, j], self.C[:, j, 0] = a, g, curvature
@@ -83,7 +84,9 @@ class LBFGS(Descent):
         self.remember(s, gradient - self.gradient, fell)
 
         (stay,) = (~fell).nonzero()
-        w[stay], value[stay], gradient[stay] = self.w[stay], self.value[stay], self.gradient[stay]
+        if len(stay):
+            w[stay], gradient[stay] = self.w.take(stay, axis=0), self.gradient.take(stay, axis=0)
+            value[stay] = self.value[stay]
         self.w, self.value, self.gradient = w, value, gradient
         flat = np.vecdot(gradient, gradient) < (1e-4 * value) ** 2
         return flat | (self.length < 1e-7)  # or no move, however short, helps

@@ -1,5 +1,6 @@
 """Principal component analysis: the M directions that rebuild the data with least error."""
 
+import math
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Self
@@ -66,15 +67,14 @@ def careful_svd(A: Array) -> tuple[Array, Array, Array]:
 
 def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]:
     """Which spreads s_i exceed what the rounding of the data and of the SVD could produce."""
-    return s > EPSILON * (16 * s[0] + 2 * np.sqrt(N) * (np.abs(U) @ np.abs(mean)))
+    return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * (np.abs(U) @ np.abs(mean)))
 
 
 def fix_signs(U: Array) -> Array:
-    """Make each row's largest entry positive, in place: the first, if some tie within rounding."""
+    """Make each row's largest entry positive: the first, if some tie within rounding."""
     size = np.abs(U)
     largest = (size >= (1 - 1e-9) * size.max(axis=1, keepdims=True)).argmax(axis=1)
-    U *= np.sign(U[np.arange(len(U)), largest])[:, None]
-    return U
+    return U * np.sign(U[np.arange(len(U)), largest, None])
 
 
 @dataclass(eq=False)
@@ -106,17 +106,17 @@ class PCA(Transformer):
         N = len(table)
         mean, s, U = principal_axes(table)
 
-        s = np.where(above_rounding(s, U, mean, N), s, 0.0)
-        order = (-s).argsort(kind="stable")
-        s = s[order]
+        real = above_rounding(s, U, mean, N)
+        if np.count_nonzero(real) < len(s):  # the others have no variance, and go last
+            order = np.argsort(~real, kind="stable")
+            s, U = np.where(real, s, 0.0)[order], U[order]
         if not s[0]:
             raise ValueError("All rows of X are equal. PCA needs rows that differ.")
 
-        shares = (s / s[0]) ** 2
-        shares /= shares.sum()
+        shares = (s / math.hypot(*s.tolist())) ** 2  # s² itself might overflow
         M = self._how_many(shares)
-        self.mean_, self.components_, self.n_components_ = mean, fix_signs(U[order[:M]]), M
-        self._sigma = s[:M] / np.sqrt(N - 1)
+        self.mean_, self.components_, self.n_components_ = mean, fix_signs(U[:M]), M
+        self._sigma = s[:M] / math.sqrt(N - 1)
         self.explained_variance_: Array = self._sigma**2
         self.explained_variance_ratio_: Array = shares[:M]
         self._remember_columns(X, table)

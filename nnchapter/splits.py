@@ -25,11 +25,14 @@ class Splits:
         return int(self.fold.max()) + 1
 
     def __getitem__(self, j: int) -> tuple[Indices, Indices]:
-        held_out = self.fold == range(len(self))[operator.index(j)]
-        return np.flatnonzero(~held_out), np.flatnonzero(held_out)
+        return self._split(range(len(self))[operator.index(j)])
 
     def __iter__(self) -> Iterator[tuple[Indices, Indices]]:
-        return (self[j] for j in range(len(self)))
+        return map(self._split, range(len(self)))
+
+    def _split(self, j: int) -> tuple[Indices, Indices]:
+        held_out = self.fold == j
+        return (~held_out).nonzero()[0], held_out.nonzero()[0]
 
 
 def shuffled(n: int, seed: int) -> Indices:

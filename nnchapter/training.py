@@ -136,7 +136,7 @@ class Run:
             else:
                 self.kept = optimizer.w
             yield step
-            if finished.any():
+            if np.count_nonzero(finished):
                 self.retire(finished, optimizer, step)
             if not self.tasks:
                 return

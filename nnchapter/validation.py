@@ -108,9 +108,10 @@ def carry_out(comparisons: list[Comparison]) -> list[Validation]:
     return [result for comparison in comparisons for result in comparison.score(fitted)]
 
 
+@np.errstate(over="ignore")  # `summarise` reports it
 def squared(e: Array) -> Array:
     """The squared error of each row, as a mean over the outputs on the last axis."""
-    return np.einsum("...k,...k->...", e, e) / e.shape[-1]
+    return e[..., 0] ** 2 if e.shape[-1] == 1 else np.mean(e**2, axis=-1)
 
 
 def take_short_cuts(models: list[Any], X: Array, y: Array, splits: object, squares: Array) -> None:
@@ -120,8 +121,9 @@ def take_short_cuts(models: list[Any], X: Array, y: Array, splits: object, squar
     if ridges and isinstance(splits, Splits) and d + 1 < len(splits) == N:
         for i in ridges:
             check_number("weight_decay", models[i].weight_decay, 0)
-        e = leave_one_out_errors(X, y, np.array([models[i].weight_decay for i in ridges], float))
-        squares[ridges] = squared(e).take(splits.fold.argsort(), axis=1)
+        gammas = np.array([models[i].weight_decay for i in ridges], float)
+        rows = splits.fold.argsort(kind="stable")  # in the order of the folds
+        squares[ridges] = squared(leave_one_out_errors(X.take(rows, axis=0), y[rows], gammas))
 
 
 def fold_sizes(splits: Splits | list[tuple[Indices, Indices]]) -> Indices:
@@ -139,8 +141,13 @@ def summarise(squares: Array, sizes: Indices) -> list[Validation]:
         raise ValueError("The squared errors overflowed. Express y in a larger unit.")
     parts = fold_errors if len(sizes) > 1 else squares
     n = parts.shape[1]
-    spreads = parts.std(axis=1, ddof=1) / np.sqrt(n) if n > 1 else np.full(len(parts), np.inf)
-    return list(map(Validation, squares.mean(axis=1).tolist(), fold_errors, spreads.tolist()))
+    errors, gaps = row_means(squares), parts - row_means(parts)[:, None]
+    spreads = np.sqrt(np.vecdot(gaps, gaps) / (n * (n - 1))) if n > 1 else errors + np.inf
+    return list(map(Validation, errors.tolist(), fold_errors, spreads.tolist()))
+
+
+def row_means(A: Array) -> Array:
+    return A.sum(axis=1) / A.shape[1]
 
 
 def checked(splits: Pairs, n: int) -> Splits | list[tuple[Indices, Indices]]:

@@ -70,7 +70,7 @@ def swing(X: Any, direction: Any, names: Sequence[str]) -> Figure:
     reach = 1.1 * np.abs(centred).max()
     left.set(xlim=(-reach, reach), ylim=(-reach, reach), xlabel=names[0], ylabel=names[1])
     left.set_aspect("equal")
-    left.locator_params(nbins=4)
+    left.locator_params(nbins=3)
     figure.get_layout_engine().set(rect=(0.03, 0, 0.97, 1))  # room for the longest tick labels
     bars = right.bar([name.split()[0] for name in names], direction, color=COLOURS[:2])
     right.bar_label(bars, fmt="{:.2f}")

@@ -7,7 +7,19 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..datasets import grid, sine
-from .style import BLUE, GREEN, GREY, INK, ORANGE, Figure, blank, legend_above, panels, plain_numbers, ticks
+from .style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    Figure,
+    blank,
+    legend_above,
+    panels,
+    plain_numbers,
+    ticks,
+)
 
 
 def draw_fit(axes: Axes, X: Any, y: Any, prediction: Any) -> None:
