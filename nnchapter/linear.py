@@ -9,35 +9,36 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import Array, as_floats, check_count, check_number
+from .decomposition import above_rounding, careful_svd, nonzero_svd
 from .estimator import Transformer
 from .fitting import Regressor
 from .normalization import centre, mean_and_scale
-from .pca import above_rounding, careful_svd, trusted_eigenvectors
 from .training import Task
 
 MAX_COLUMNS = 10_000
 
 
-def nonzero_svd(A: Array) -> tuple[Array, Array, Array]:
-    """W, s and U for the directions with s above 0, from AᵀA where that is quick and safe."""
-    N, d = A.shape
-    if 10 * d <= N:
-        with np.errstate(all="ignore"):
-            K = A.T @ A
-        if found := trusted_eigenvectors(K, d, tiny=1e-4):  # strict: 1 - h magnifies any error
-            s, U = found
-            return (U / s[:, None] @ A.T).T, s, U
-    W, s, U = careful_svd(A)
-    return W[:, s > 0], s[s > 0], U[s > 0]
+def excess_size(A: Array, gamma: float) -> Array:
+    """How much each column must shrink so as not to drown the others, as a time stamp can.
+
+    Its weight is so small that the penalty on it stays far below rounding, and the fit is the same.
+    """
+    sizes = np.abs(A).max(axis=0)
+    smallest = np.sort(sizes[sizes > 0])[1 - len(A) :][0]  # N rows are spanned by N - 1 columns
+    return np.maximum(sizes / (1e12 * max(smallest, math.sqrt(gamma))), 1)
 
 
 class Spectrum:
-    """The SVD of the centred inputs, W diag(s) U, which serves every γ above 0, or else γ = 0."""
+    """The SVD of the centred inputs, W diag(s) U, for all decays above 0 up to γ, or for γ = 0."""
 
-    def __init__(self, X: Array, decayed: bool) -> None:
+    def __init__(self, X: Array, gamma: float) -> None:
         self.mean, A = centre(X)
-        if decayed:
+        if gamma:
             self.W, self.s, self.U = nonzero_svd(A)
+            if len(self.s) and self.s[0] > 1e12 * math.sqrt(gamma):
+                scale = excess_size(A, gamma)
+                self.W, self.s, U = nonzero_svd(A / scale)
+                self.U = U / scale
         else:  # with no penalty, the columns' units cannot matter, and equal scales round least
             scale = mean_and_scale(X)[1]
             W, s, U = careful_svd(A / scale)
@@ -80,7 +81,7 @@ class Ridge(Regressor):
                 f"Least squares cannot decide P = {d + 1} parameters from N = {N} rows. "
                 "Use fewer columns, more rows, or a weight_decay above 0."
             )
-        svd = Spectrum(X, gamma > 0)
+        svd = Spectrum(X, gamma)
         shrink = svd.shrinkage(gamma)
         self._x_mean, self._y_mean = svd.mean, y.mean(axis=0)
         self.coef_: Array = ((y - self._y_mean).T @ svd.W * shrink / svd.s) @ svd.U
@@ -96,7 +97,7 @@ def leave_one_out_errors(X: Array, y: Array, gammas: Array) -> Array:
     b = (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None]
     errors = np.empty((len(b), len(gammas), len(y)))
     for decayed in set((gammas > 0).tolist()):
-        svd, alike = Spectrum(X, decayed), (gammas > 0) == decayed
+        svd, alike = Spectrum(X, decayed * max(gammas.tolist())), (gammas > 0) == decayed
         shrink = svd.shrinkage(gammas[alike, None])
         e, rest = b @ svd.W * shrink @ svd.W.T, 1 - svd.leverages(shrink)
         rest[rest < 1e-6] = np.nan  # dividing would magnify rounding errors

@@ -42,6 +42,7 @@ def centred_sum(X: Array, product: Callable[[Array], Array]) -> tuple[Array, Arr
     rows = max(BLOCK // d, 16)
     share, sample = np.full(N, 1 / N), X[:: min(1 + N // rows, 16)]
     rough = share[: len(sample)].dot(sample) * (N / len(sample))
+    rough = np.where(np.abs(X[0] / rough - 1) < 1e-12, X[0], rough)  # a constant must centre to 0
     for start in range(0, N, rows):
         A = minus(X[start : start + rows], rough)
         if start == 0:

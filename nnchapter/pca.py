@@ -6,42 +6,33 @@ from numbers import Integral
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .checks import Array, as_floats, check_count, check_flag, check_number, need_rows
+from .decomposition import above_rounding, careful_svd, products, separated, trusted_eigenvectors
 from .estimator import Transformer
-from .normalization import EPSILON, centre, centred_sum
+from .normalization import centre, centred_sum
 
 
 def principal_axes(X: Array) -> tuple[Array, Array, Array]:
     """The mean; s_i = √λ_i, largest first; and the u_i as rows."""
     N, d = X.shape
-    if 10 * d <= N:  # with many rows, K is the quick way
+    if d < N:  # with more rows than columns, K is the quick way
         mean, K = centred_sum(X, lambda A: A.T @ A)
-        if found := trusted_eigenvectors(K, d):
-            return mean, *found
+        s, U, narrow = trusted_eigenvectors(K)
+        if len(s) == d:
+            return mean, s, U
     mean, A = centre(X)
-    if d >= 10 * N:  # with many columns, AAᵀ is small, and has K's eigenvalues
-        with np.errstate(all="ignore"):
-            small = A @ A.T
-        if found := trusted_eigenvectors(small, N - 1):  # centring leaves N - 1
-            s, W = found
+    if d >= N:  # AAᵀ is smaller than K, and has its eigenvalues
+        s, W, _ = trusted_eigenvectors(products(A))
+        if len(s) == N - 1:  # centring leaves N - 1
             return mean, np.append(s, 0), completed(W / s[:, None], A)
+    elif len(s):  # look again at the narrow directions, with no wide one to drown them
+        U, narrow = separated(A, s, U, narrow)
+        _, widths, turn = principal_axes(A @ narrow.T)
+        return mean, np.append(s, widths), np.vstack([U, turn @ narrow])
     _, s, U = careful_svd(A)
     return mean, s, U
-
-
-def trusted_eigenvectors(K: Array, count: int, tiny: float = 1e-6) -> tuple[Array, Array] | None:
-    """√λ and the eigenvectors as rows, for the `count` largest eigenvalues.
-
-    K squares the data, so it is trusted only if none of these is `tiny` beside the largest.
-    """
-    if not 1e-250 < K.diagonal().max() < 1e250:  # a square may have vanished or overflowed
-        return None
-    eigenvalues, columns = np.linalg.eigh(K)
-    if not eigenvalues[-count] > tiny * eigenvalues[-1]:
-        return None
-    return np.sqrt(eigenvalues[::-1][:count]), columns.T[::-1][:count]
 
 
 def completed(mixtures: Array, A: Array) -> Array:
@@ -53,21 +44,6 @@ def completed(mixtures: Array, A: Array) -> Array:
     U[-1, j] += 1
     U[-1] /= np.linalg.norm(U[-1])
     return U
-
-
-def careful_svd(A: Array) -> tuple[Array, Array, Array]:
-    """W, s and the u_i as rows. The SVD loses least when the largest columns come first."""
-    order = np.argsort(-np.abs(A).max(axis=0), kind="stable")
-    if len(A) >= len(order):
-        W, s, U = np.linalg.svd(A[:, order], full_matrices=False)
-    else:  # a wide table is quicker on its side
-        U, s, W = (part.T for part in np.linalg.svd(A.T[order], full_matrices=False))
-    return W, s, U[:, np.argsort(order)]
-
-
-def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]:
-    """Which spreads s_i exceed what the rounding of the data and of the SVD could produce."""
-    return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * (np.abs(U) @ np.abs(mean)))
 
 
 def fix_signs(U: Array) -> Array:

@@ -124,3 +124,25 @@ def test_additive_forms_worked_by_hand():
 def test_criteria_refuse_what_has_no_answer(criterion, size, message):
     with pytest.raises(ValueError, match=message):
         criterion(*size)
+
+
+@pytest.mark.parametrize("largest", [1, 1e4, 1e9, 1e16, 1e100])
+@pytest.mark.parametrize("sizes", ["one large", "all different"])
+@pytest.mark.parametrize(("N", "d"), [(200, 5), (400, 40), (45, 40), (40, 100)])
+def test_ridge_is_right_beside_a_column_as_large_as_a_time_stamp(N, d, sizes, largest):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(N, d))
+    X[:, :4] = np.eye(4)[rng.integers(4, size=N)]  # indicators add up to 1: a null direction
+    y = X.sum(axis=1) + rng.normal(size=N)
+    units = np.ones(d)
+    units[-1] = largest
+    if sizes == "all different":
+        units[4:30] = largest ** rng.random(len(units[4:30]))
+    # The same problem in equal units, as least squares with a row for each penalty.
+    Q = np.linalg.qr(np.vstack([X - X.mean(axis=0), np.diag(1 / units)]))[0][:N]
+    fitted, h = y.mean() + Q @ (Q.T @ y), 1 / N + np.sum(Q**2, axis=1)
+    ridge = nn.Ridge(1).fit(X * units, y)
+    assert_allclose(ridge.leverages_, h, rtol=1e-10)
+    assert_allclose(ridge.predict(X * units), fitted, atol=1e-9)
+    found = nn.cross_validate(nn.Ridge(1), X * units, y, nn.leave_one_out(N))
+    assert found.error == pytest.approx(np.mean(((fitted - y) / (1 - h)) ** 2), rel=1e-8)

@@ -84,6 +84,26 @@ def test_nearly_parallel_columns_keep_their_small_component():
     assert_allclose(nn.PCA().fit(X).explained_variance_, s**2 / 199, rtol=1e-8)
 
 
+@pytest.mark.parametrize("N", [8, 300])
+@pytest.mark.parametrize("seed", range(10))
+def test_spreads_over_twelve_orders_of_size_are_all_found(seed, N):
+    rng = np.random.default_rng(seed)
+    A = rng.normal(size=(N, 6))
+    scores, U = np.linalg.qr(A - A.mean(axis=0))[0], np.linalg.qr(rng.normal(size=(6, 6)))[0]
+    s = np.array([1, 0.1, 1e-4, 1e-5, 1e-8, 1e-12])
+    pca = nn.PCA(6).fit(scores * s @ U)
+    assert_allclose(np.sqrt(pca.explained_variance_ * (N - 1)), s, rtol=1e-10, atol=1e-15)
+    assert_allclose(pca.components_ @ pca.components_.T, np.eye(6), atol=1e-14)
+
+
+@pytest.mark.parametrize("N", [7, 9, 30, 200])
+@pytest.mark.parametrize("constant", [0.1, 3.3e16, 1.7e18])
+def test_a_constant_column_changes_no_other_component(constant, N):
+    X = correlated(N, 4) * [1e-8, 1e-9, 1e-10, 1e-11]
+    found = nn.PCA().fit(np.insert(X, 2, constant, axis=1)).explained_variance_
+    assert_allclose(found, [*nn.PCA().fit(X).explained_variance_, 0], rtol=1e-8)
+
+
 def test_a_spread_that_is_only_rounding_comes_after_a_smaller_real_one():
     X = [[1e15, 0], [1e15 + 0.125, 0], [1e15, 1e-3], [1e15 + 0.125, 1e-3]]
     assert_allclose(nn.PCA(1).fit(X).components_, [[0, 1]], atol=1e-12)

@@ -1,0 +1,87 @@
+"""The directions and spreads of a centred table A, found quickly and to the last digits.
+
+Any one decomposition is accurate only beside the widest direction. So the narrow directions are
+set aside, and then looked at on their own.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .checks import Array, Indices
+from .normalization import EPSILON
+
+
+@np.errstate(all="ignore")  # `trusted_eigenvectors` notices an overflow
+def products(A: Array) -> Array:
+    """AAᵀ."""
+    return A @ A.T
+
+
+def trusted_eigenvectors(K: Array, tiny: float = 1e-6) -> tuple[Array, Array, Array]:
+    """√λ and the eigenvectors as rows, largest first; and rows that span the other directions.
+
+    K squares the data, so an eigenvalue is not trusted if it is `tiny` beside the largest.
+    """
+    if not 1e-250 < K.diagonal().max() < 1e250:  # a square may have vanished or overflowed
+        return np.empty(0), K[:0], np.eye(len(K))
+    eigenvalues, columns = np.linalg.eigh(K)
+    eigenvalues, U = eigenvalues[::-1], columns.T[::-1]
+    count = np.count_nonzero(eigenvalues > tiny * eigenvalues[0])
+    return np.sqrt(eigenvalues[:count]), U[:count], U[count:]
+
+
+def separated(A: Array, s: Array, U: Array, narrow: Array) -> tuple[Array, Array]:
+    """U and the narrow directions, turned slightly so that their scores are uncorrelated.
+
+    K's rounding leaks a trace of each wide direction into the narrow ones. The rows of A show it.
+    """
+    leak = (narrow / s[0]) @ A.T @ A @ U.T / s * (s[0] / s)  # the s[0] prevents overflow
+    return U + leak.T @ narrow, narrow - leak @ U
+
+
+def largest_first(A: Array) -> Indices:
+    """The columns in order of size. Decompositions lose least in that order."""
+    return np.argsort(-np.abs(A).max(axis=0), kind="stable")
+
+
+def careful_svd(A: Array) -> tuple[Array, Array, Array]:
+    """W, s and the u_i as rows."""
+    order = largest_first(A)
+    if len(A) >= len(order):
+        W, s, U = np.linalg.svd(A[:, order], full_matrices=False)
+    else:  # a wide table is quicker on its side
+        U, s, W = (part.T for part in np.linalg.svd(A.T[order], full_matrices=False))
+    return W, s, U[:, np.argsort(order)]
+
+
+def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]:
+    """Which spreads s_i exceed what the rounding of the data and of the SVD could produce."""
+    return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * (np.abs(U) @ np.abs(mean)))
+
+
+def nonzero_svd(A: Array) -> tuple[Array, Array, Array]:
+    """W, s and U for the directions with s above 0. Columns may differ in size by about 1e12."""
+    N, d = A.shape
+    if d > N:  # AQ is square, and has the same W and s
+        order = largest_first(A)
+        Q, R = np.linalg.qr(A.T[order])
+        W, s, U = nonzero_svd(R.T)
+        return W, s, (U @ Q.T)[:, np.argsort(order)]
+
+    s = np.empty(0)
+    if 10 * d <= N:  # 1 - h magnifies any error in W, so be strict about what to trust
+        s, U, narrow = trusted_eigenvectors(products(A.T), tiny=1e-4)
+        W = (U / s[:, None] @ A.T).T
+    if not len(s):
+        W, s, U = careful_svd(A)
+        count = np.count_nonzero(s > 1e-4 * s[0])
+        W, s, U, narrow = W[:, :count], s[:count], U[:count], U[count:]
+    if len(s) in (0, d):
+        return W, s, U
+
+    U, narrow = separated(A, s, U, narrow)
+    B = A @ narrow.T
+    more, widths, turn = nonzero_svd(B - W @ (W.T @ B))
+    return np.hstack([W, more]), np.append(s, widths), np.vstack([U, turn @ narrow])
