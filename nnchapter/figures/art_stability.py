@@ -1,6 +1,5 @@
 """Figures for the chapter on the stability theorem."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from .charts import PAPER, picture_board, place
+from .charts import PAPER, picture_board, place_row
 from .style import BLUE, GREEN, ORANGE, SKY, Figure, legend_above, panels, ticks
 
 
@@ -49,12 +48,9 @@ def all_templates(inputs: Any, templates: Any) -> Figure:
     """The first 15 inputs, and up to 60 templates of 7 by 5 pixels."""
     figure, axes = picture_board(2.9)
     for title, patterns, top in [("first inputs", inputs[:15], 0), ("templates", templates, 14)]:
-        rows = min(math.ceil(len(patterns) / 15), 4)
-        sheet = np.full((rows * 9, 15 * 7), np.nan)  # one picture draws faster than sixty
-        for i, pattern in enumerate(patterns[:60]):
-            row, column = 9 * (i // 15), 7 * (i % 15)
-            sheet[row : row + 7, column : column + 5] = pattern.reshape(7, 5)
-        place(axes, sheet, 0, top)
+        for line in range(4):
+            images = np.reshape(patterns[15 * line : 15 * (line + 1)], (-1, 7, 5))
+            place_row(axes, images, 7 * np.arange(len(images)), top + 9 * line)
         axes.text(0, top - 1, title)
     axes.set(xlim=(0, 103), ylim=(48, -4))
     return figure

@@ -95,9 +95,17 @@ def picture_board(height: float) -> tuple[Figure, Axes]:
 
 def place(axes: Axes, image: Any, left: float, top: float, **colours: Any) -> None:
     """Draw an image on a picture board, one unit a pixel."""
-    height, width = np.shape(image)[:2]
-    colours = {"cmap": INKS, "vmin": 0, "vmax": 1, **colours}
-    axes.pcolormesh(left + np.arange(width + 1), top + np.arange(height + 1), image, **colours)
+    place_row(axes, [image], [left], top, **colours)
+
+
+def place_row(axes: Axes, images: Any, lefts: Any, top: float, **colours: Any) -> None:
+    """Images of one size as a single mesh, which draws far faster than each on its own."""
+    if len(images):
+        _, height, width = np.shape(images)
+        gap = np.full((height, 1), np.nan)
+        sheet = np.hstack([part for image in images for part in (gap, image)][1:])
+        x, y = np.add.outer(lefts, np.arange(width + 1)).ravel(), top + np.arange(height + 1)
+        axes.pcolormesh(x, y, sheet, **{"cmap": INKS, "vmin": 0, "vmax": 1, **colours})
 
 
 def gallery(
@@ -120,8 +128,8 @@ def gallery(
     colours = {"cmap": SIGNS, "vmin": -largest} if signed else {}
     for i, (label, row) in enumerate(rows.items()):
         axes.text(-0.2 * w, i * step_y + h / 2, label, ha="right", va="center")
-        for j, image in enumerate(row):
-            place(axes, np.reshape(image, shape), j * step_x, i * step_y, vmax=largest, **colours)
+        images, lefts = [np.reshape(image, shape) for image in row], step_x * np.arange(len(row))
+        place_row(axes, images, lefts, i * step_y, vmax=largest, **colours)
     for j, title in enumerate(titles):
         axes.text(j * step_x + w / 2, -0.1 * w, str(title), ha="center", va="bottom")
     left, top = -label_inches / inches_a_pixel - 0.2 * w, -0.2 * title_lines / inches_a_pixel

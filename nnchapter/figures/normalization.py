@@ -42,8 +42,8 @@ def draw_bowl(axes: Axes, H: Any, best: Any, radii: Any, colour: str = GREY) -> 
     eigenvalues, U = np.linalg.eigh(H)
     angle = np.linspace(0, 2 * np.pi, 200)
     ellipse = U @ (np.array([np.cos(angle), np.sin(angle)]) / np.sqrt(eigenvalues)[:, None])
-    for radius in radii:
-        axes.plot(*(best + radius * ellipse.T).T, color=colour, linewidth=0.7)
+    ellipse = np.vstack([ellipse.T, [np.nan, np.nan]])  # a gap, so that one line draws them all
+    axes.plot(*np.vstack([best + r * ellipse for r in radii]).T, color=colour, linewidth=0.7)
 
 
 def descents(runs: Mapping[str, tuple[Any, Any, Any]], names: Sequence[str]) -> Figure:

@@ -1,5 +1,7 @@
 """What the page asks of IPython, in either kind of kernel, besides running cells."""
 
+import gc
+import importlib
 import itertools
 import json
 import re
@@ -18,6 +20,10 @@ def prepare() -> None:
     shell.run_line_magic("colors", "nocolor")
     shell.set_hook("show_in_pager", pager.as_hook(pager.display_page), 90)  # for len?
     shell.set_custom_exc((Exception,), show_error)
+    # Each frame of a slider leaves a figure to collect. Searching all the libraries' objects as
+    # well would stall it every second or two. Every page needs them, so load them and exempt them.
+    importlib.import_module("nnchapter.course")
+    gc.freeze()
 
 
 def answer(question: str) -> None:
