@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .scatter import draw_cloud
-from .style import BLUE, COLOURS, GREY, INK, ORANGE, Figure, legend_above, panels
+from .style import BLUE, COLOURS, GREY, INK, ORANGE, Figure, legend_above, panels, ticks
 
 
 def strips(columns: Any, names: Sequence[str], xlabel: str) -> Figure:
@@ -70,7 +70,9 @@ def swing(X: Any, direction: Any, names: Sequence[str]) -> Figure:
     reach = 1.1 * np.abs(centred).max()
     left.set(xlim=(-reach, reach), ylim=(-reach, reach), xlabel=names[0], ylabel=names[1])
     left.set_aspect("equal")
-    left.locator_params(nbins=3)
+    mark = float(f"{0.66 * reach:.1g}")
+    for axis in (left.xaxis, left.yaxis):  # they change at every step, so keep them few
+        ticks(axis, [-mark, 0, mark])
     figure.get_layout_engine().set(rect=(0.03, 0, 0.97, 1))  # room for the longest tick labels
     bars = right.bar([name.split()[0] for name in names], direction, color=COLOURS[:2])
     right.bar_label(bars, fmt="{:.2f}")
