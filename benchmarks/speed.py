@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 from artlib.optimized.backends.cpp.BinaryFuzzyART import BinaryFuzzyART
-from sklearn import datasets, decomposition, linear_model, metrics, pipeline, preprocessing
+from sklearn import datasets, decomposition, linear_model, metrics, pipeline, preprocessing, utils
 from sklearn.ensemble import BaggingRegressor
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neural_network import MLPRegressor
@@ -26,7 +26,7 @@ from nnchapter import progress
 
 DECAYS = np.geomspace(1e-3, 30, 12)
 MSE = "neg_mean_squared_error"
-LEAST_TIME = 0.5  # seconds for a row: quick work is repeated until it has taken this long
+LEAST_TIME = 3  # seconds for a row: quick work is repeated until it has taken this long
 ALLOWANCE = 1.05  # our error may be this many times the peer's
 
 
@@ -137,8 +137,11 @@ def ridge(data: str, rows: int, seed: int) -> Entry:
     )
 
 
-def pca(N: int, d: int, seed: int) -> Entry:
-    X = np.random.default_rng(seed).normal(3, size=(N, d))
+def pca(N: int, d: int, seed: int, indicators: int = 0) -> Entry:
+    rng = np.random.default_rng(seed)
+    X = rng.normal(3, size=(N, d))
+    if indicators:  # they add up to 1, so one direction has no variance
+        X[:, :indicators] = np.eye(indicators)[rng.integers(indicators, size=N)]
 
     def error(model: Any) -> float:
         """How far the first component's variance is from that of its scores."""
@@ -165,6 +168,16 @@ def art(N: int, d: int, seed: int) -> Entry:
     source = rng.integers(50, size=N)
     bits = (rng.random((50, d)) < 0.2)[source]
     bits.flat[rng.integers(bits.size, size=4 * d)] ^= True
+    return clustering(bits, source)
+
+
+def digits(seed: int) -> Entry:
+    """Real patterns in a random order. Most of them change a template, or start one."""
+    images, source = utils.shuffle(*datasets.load_digits(return_X_y=True), random_state=seed)
+    return clustering(images > 7, source)
+
+
+def clustering(bits: Any, source: Any) -> Entry:
     X = np.hstack([bits, ~bits])
     passes = nn.ART1(0.8).fit(X).n_passes_
 
@@ -177,7 +190,7 @@ def art(N: int, d: int, seed: int) -> Entry:
     return Entry(
         lambda: nn.ART1(0.8).fit(X),
         peer,
-        lambda model: 1 - metrics.adjusted_rand_score(source, model.labels_[-N:]),
+        lambda model: 1 - metrics.adjusted_rand_score(source, model.labels_[-len(X) :]),
     )
 
 
@@ -208,8 +221,13 @@ def table() -> Iterator[Row]:
         seeds = 3 if N * d <= 10**7 else 1
         yield Row(f"PCA, {N:,} by {d:,}", target, seeds, partial(pca, N, d), True)
         yield Row(f"Standardizer, {N:,} by {d:,}", 2, seeds, partial(standardizer, N, d), True)
+    yield Row(
+        "PCA, 100,000 by 100, 5 indicators", 1, 3, partial(pca, 100_000, 100, indicators=5), True
+    )
+    yield Row("PCA, 3,000 by 500", 1, 3, partial(pca, 3000, 500), True)
     for N, d, seeds in [(20_000, 784, 3), (7000, 300, 3), (200_000, 784, 1)]:
         yield Row(f"ART1, {N:,} by {d}, complement coded", 3, seeds, partial(art, N, d))
+    yield Row("ART1, 1,797 digits, complement coded", 3, 3, digits)
 
 
 def memory() -> None:

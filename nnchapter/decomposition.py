@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from .checks import Array, Indices
 from .normalization import EPSILON
 
+NARROW = 1e-4  # ridge is strict about what it trusts, because 1 - h magnifies any error in W
+
 
 @np.errstate(all="ignore")  # `trusted_eigenvectors` notices an overflow
 def products(A: Array) -> Array:
@@ -37,7 +39,7 @@ def separated(A: Array, s: Array, U: Array, narrow: Array) -> tuple[Array, Array
 
     K's rounding leaks a trace of each wide direction into the narrow ones. The rows of A show it.
     """
-    leak = (narrow / s[0]) @ A.T @ A @ U.T / s * (s[0] / s)  # the s[0] prevents overflow
+    leak = (narrow / s[0]) @ A.T @ A @ U.T / s * (s[0] / s)  # narrow K Uᵀ / λ, without overflow
     return U + leak.T @ narrow, narrow - leak @ U
 
 
@@ -61,27 +63,50 @@ def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]
     return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * (np.abs(U) @ np.abs(mean)))
 
 
-def nonzero_svd(A: Array) -> tuple[Array, Array, Array]:
-    """W, s and U for the directions with s above 0. Columns may differ in size by about 1e12."""
+def ridge_svd(A: Array, gamma: float) -> tuple[Array, Array, Array]:
+    """W, s and U for the directions with s above 0, exact enough for any decay of γ or more."""
+    N, d = A.shape
+    if 10 * d <= N:
+        s, U, _ = trusted_eigenvectors(products(A.T), NARROW)
+        if len(s) == d:
+            return (U / s[:, None] @ A.T).T, s, U
+
+    # Nothing matters that is far smaller than √γ, or than the columns that it takes to span N rows.
+    sizes = np.abs(A).max(axis=0)
+    spanning = np.sort(sizes[sizes > 0])[::-1][: N - 1]
+    floor = max([math.sqrt(gamma), *spanning[-1:]])
+    # A column as large as a time stamp would drown the rest. Shrunk to 1e12 times the floor, it
+    # still needs a weight so small that the penalty is below rounding, so the fit is the same.
+    scale = np.maximum(sizes / 1e12 / floor, 1)
+    W, s, U = tiered_svd(A / scale, floor * math.sqrt(N))
+    real = s > np.abs(U) @ (4 * EPSILON * math.sqrt(N) * sizes / scale)  # more than rounding
+    return W[:, real], s[real], U[real] / scale
+
+
+def tiered_svd(A: Array, floor: float) -> tuple[Array, Array, Array]:
+    """The SVD, with errors that are tiny beside `floor` even if some columns are far larger."""
     N, d = A.shape
     if d > N:  # AQ is square, and has the same W and s
         order = largest_first(A)
         Q, R = np.linalg.qr(A.T[order])
-        W, s, U = nonzero_svd(R.T)
+        W, s, U = tiered_svd(R.T, floor)
         return W, s, (U @ Q.T)[:, np.argsort(order)]
 
-    s = np.empty(0)
-    if 10 * d <= N:  # 1 - h magnifies any error in W, so be strict about what to trust
-        s, U, narrow = trusted_eigenvectors(products(A.T), tiny=1e-4)
-        W = (U / s[:, None] @ A.T).T
-    if not len(s):
+    if 10 * d <= N:
+        s, U, narrow = trusted_eigenvectors(products(A.T), NARROW)
+    if 10 * d <= N and len(narrow) <= len(s):
+        W = A @ (U.T / s)
+    else:
         W, s, U = careful_svd(A)
-        count = np.count_nonzero(s > 1e-4 * s[0])
+        if s[0] * NARROW <= floor:
+            return W, s, U
+        count = np.count_nonzero(s > NARROW * s[0])
         W, s, U, narrow = W[:, :count], s[:count], U[:count], U[count:]
-    if len(s) in (0, d):
+    if not len(narrow):
         return W, s, U
 
+    # The next tier is the SVD of the narrow directions' scores.
     U, narrow = separated(A, s, U, narrow)
     B = A @ narrow.T
-    more, widths, turn = nonzero_svd(B - W @ (W.T @ B))
+    more, widths, turn = tiered_svd(B - W @ (W.T @ B), floor)
     return np.hstack([W, more]), np.append(s, widths), np.vstack([U, turn @ narrow])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import Array, as_floats, check_count, check_number
-from .decomposition import above_rounding, careful_svd, nonzero_svd
+from .decomposition import above_rounding, careful_svd, ridge_svd
 from .estimator import Transformer
 from .fitting import Regressor
 from .normalization import centre, mean_and_scale
@@ -18,27 +18,13 @@ from .training import Task
 MAX_COLUMNS = 10_000
 
 
-def excess_size(A: Array, gamma: float) -> Array:
-    """How much each column must shrink so as not to drown the others, as a time stamp can.
-
-    Its weight is so small that the penalty on it stays far below rounding, and the fit is the same.
-    """
-    sizes = np.abs(A).max(axis=0)
-    smallest = np.sort(sizes[sizes > 0])[1 - len(A) :][0]  # N rows are spanned by N - 1 columns
-    return np.maximum(sizes / (1e12 * max(smallest, math.sqrt(gamma))), 1)
-
-
 class Spectrum:
-    """The SVD of the centred inputs, W diag(s) U, for all decays above 0 up to γ, or for γ = 0."""
+    """The SVD of the centred inputs, W diag(s) U, for γ = 0, or for all decays of γ or more."""
 
     def __init__(self, X: Array, gamma: float) -> None:
         self.mean, A = centre(X)
         if gamma:
-            self.W, self.s, self.U = nonzero_svd(A)
-            if len(self.s) and self.s[0] > 1e12 * math.sqrt(gamma):
-                scale = excess_size(A, gamma)
-                self.W, self.s, U = nonzero_svd(A / scale)
-                self.U = U / scale
+            self.W, self.s, self.U = ridge_svd(A, gamma)
         else:  # with no penalty, the columns' units cannot matter, and equal scales round least
             scale = mean_and_scale(X)[1]
             W, s, U = careful_svd(A / scale)
@@ -97,7 +83,8 @@ def leave_one_out_errors(X: Array, y: Array, gammas: Array) -> Array:
     b = (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None]
     errors = np.empty((len(b), len(gammas), len(y)))
     for decayed in set((gammas > 0).tolist()):
-        svd, alike = Spectrum(X, decayed * max(gammas.tolist())), (gammas > 0) == decayed
+        alike = (gammas > 0) == decayed
+        svd = Spectrum(X, min(gammas[alike].tolist()))
         shrink = svd.shrinkage(gammas[alike, None])
         e, rest = b @ svd.W * shrink @ svd.W.T, 1 - svd.leverages(shrink)
         rest[rest < 1e-6] = np.nan  # dividing would magnify rounding errors

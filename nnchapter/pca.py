@@ -27,9 +27,9 @@ def principal_axes(X: Array) -> tuple[Array, Array, Array]:
         s, W, _ = trusted_eigenvectors(products(A))
         if len(s) == N - 1:  # centring leaves N - 1
             return mean, np.append(s, 0), completed(W / s[:, None], A)
-    elif len(s):  # look again at the narrow directions, with no wide one to drown them
+    elif len(narrow) <= len(s):  # look again at those few, with no wide direction to drown them
         U, narrow = separated(A, s, U, narrow)
-        _, widths, turn = principal_axes(A @ narrow.T)
+        _, widths, turn = careful_svd(A @ narrow.T)
         return mean, np.append(s, widths), np.vstack([U, turn @ narrow])
     _, s, U = careful_svd(A)
     return mean, s, U
@@ -48,8 +48,7 @@ def completed(mixtures: Array, A: Array) -> Array:
 
 def fix_signs(U: Array) -> Array:
     """Make each row's largest entry positive: the first, if some tie within rounding."""
-    size = np.abs(U)
-    largest = (size >= (1 - 1e-9) * size.max(axis=1, keepdims=True)).argmax(axis=1)
+    largest = np.abs(U.astype(np.float32)).argmax(axis=1)  # single precision makes near ties exact
     return U * np.sign(U[np.arange(len(U)), largest, None])
 
 

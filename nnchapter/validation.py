@@ -142,7 +142,9 @@ def summarise(squares: Array, sizes: Indices) -> list[Validation]:
     parts = fold_errors if len(sizes) > 1 else squares
     n = parts.shape[1]
     errors, gaps = row_means(squares), parts - row_means(parts)[:, None]
-    spreads = np.sqrt(np.vecdot(gaps, gaps) / (n * (n - 1))) if n > 1 else errors + np.inf
+    spreads = (
+        np.sqrt(np.vecdot(gaps, gaps) / (n * (n - 1))) if n > 1 else np.full(len(parts), np.inf)
+    )
     return list(map(Validation, errors.tolist(), fold_errors, spreads.tolist()))
 
 

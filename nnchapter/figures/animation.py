@@ -1,7 +1,7 @@
 """Draws a series of similar figures quickly.
 
-Ticks, their labels and the legend take more than half the time of a small figure, and seldom change
-from one frame to the next. So their picture is kept, and each frame is drawn on top of it.
+Ticks and their labels take nearly half the time of a small figure, and seldom change from one
+frame to the next. So their picture is kept, and each frame is drawn on top of it.
 """
 
 from typing import Any
@@ -9,18 +9,13 @@ from typing import Any
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from .style import ABOVE, Figure, as_png
-
-LEGEND_TRAITS = (
-    *("text", "fontproperties", "visible", "alpha", "color", "facecolor", "edgecolor", "hatch"),
-    *("linestyle", "linewidth", "marker", "markersize", "markerfacecolor", "markeredgecolor"),
-)
+from .style import Figure, as_png
 
 
 class Animation:
     def __init__(self) -> None:
         self.size: Any = None
-        self.previous: list[object] = []  # how each part looked in the last frame
+        self.previous: list[object] = []  # how each axis looked in the last frame
         self.look: Any = None
         self.backdrop: Any = None
 
@@ -32,7 +27,7 @@ class Animation:
         if size != self.size:  # a renderer remembers the text that it has measured
             self.size, self.renderer, self.look = size, RendererAgg(*size), None
 
-        looks = margins(figure)
+        looks = scales(figure)
         still = [part for part in looks if looks[part] in self.previous or not self.previous]
         self.previous = list(looks.values())
         look = figure.get_facecolor(), [looks[part] for part in still]
@@ -52,8 +47,8 @@ class Animation:
         return as_png(self.renderer)
 
 
-def margins(figure: Figure) -> dict[Any, object]:
-    """The parts that nothing drawn after them would cover, each with all that decides its look."""
+def scales(figure: Figure) -> dict[Any, object]:
+    """Each axis that nothing drawn after it would cover, with what decides its look."""
     looks: dict[Any, object] = {}
     for axes in figure.axes:
         if axes.axison and axes.get_visible():
@@ -61,9 +56,6 @@ def margins(figure: Figure) -> dict[Any, object]:
             for axis in (axes.xaxis, axes.yaxis):
                 if axis.get_visible() and lies_outside(axis):
                     looks[axis] = axis_look(axis)
-    for legend in figure.legends:
-        if legend.get_gid() == ABOVE and legend.get_visible():
-            looks[legend] = legend_look(legend)
     return looks
 
 
@@ -84,13 +76,8 @@ def axis_look(axis: Any) -> object:
         (*major, *axis.get_major_formatter().format_ticks(major)),
         (*minor, *axis.get_minor_formatter().format_ticks(minor)),
         axis.get_tick_params(),
-        (axis.label.get_text(), str(axis.label.get_color()), axis.label.get_fontproperties()),
+        [
+            (text.get_text(), str(text.get_color()), text.get_fontproperties(), text.get_rotation())
+            for text in (axis.label, *(tick.label1 for tick in axis.majorTicks))
+        ],
     )
-
-
-def legend_look(legend: Any) -> object:
-    getters = [f"get_{trait}" for trait in LEGEND_TRAITS]
-    return [
-        [str(getattr(part, name)()) for name in getters if hasattr(part, name)]
-        for part in legend.findobj()
-    ]

@@ -36,7 +36,7 @@ def choices(sizes: Any, scores: Mapping[str, Any]) -> Figure:
     axes.set(xlabel="parameters $P$", ylabel="score / σ²")
     ticks(axes.xaxis, sizes)
     axes.set_ylim(max(valley.min() - margin, 0), valley.max() + margin)
-    axes.locator_params("y", nbins=4)
+    axes.locator_params("y", nbins=5, steps=[1, 2, 5])
     axes.yaxis.set_major_formatter("{x:.2f}")
     legend_above(figure)
     return figure

@@ -23,7 +23,6 @@ COLOURS = [BLUE, ORANGE, GREEN, PURPLE, SKY, GREY]
 DASHES: list[Any] = ["-", "--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)), "-"]
 MARKERS = ["o", "s", "^", "D", "v", "P"]
 WIDTH = 5.8  # inches; narrow, so that the text is still legible on a phone
-ABOVE = "above"  # marks a legend that covers no data
 
 matplotlib.rcParams.update(
     {
@@ -65,18 +64,25 @@ def as_png(renderer: Any) -> bytes:
     # A figure is mostly long runs of one colour, so choose the palette from one pixel of each run.
     flat = pixels.view(np.uint32).ravel()
     starts = np.flatnonzero(np.append(True, flat[1:] != flat[:-1]))
-    colours, lengths = pixels.reshape(-1, 4)[starts, :3], np.diff(starts, append=len(flat))
-    sample = Image.fromarray(colours[None]).quantize(method=Image.Quantize.FASTOCTREE)
-    entries, palette = np.asarray(sample)[0], np.array(sample.getpalette(), np.uint8).reshape(-1, 3)
-    # An entry is an average, which would tint flat areas, and the background against the page.
-    long = np.flatnonzero(lengths > 8)
-    long = long[lengths[long].argsort(kind="stable")]  # the longest is written last, and stays
-    palette[entries[long]] = colours[long]
+    colours, lengths = flat[starts], np.diff(starts, append=len(flat))
+    sample = Image.fromarray(as_rgb(colours)[None]).quantize(224, Image.Quantize.FASTOCTREE)
 
-    picture, file = Image.fromarray(entries.repeat(lengths).reshape(pixels.shape[:2])), BytesIO()
-    picture.putpalette(palette.tobytes())
+    # Those entries are averages, which would tint a flat area. The largest areas get their own.
+    long = lengths >= min(8, lengths.max())
+    kinds, kind = np.unique(colours[long], return_inverse=True)
+    exact = np.sort(kinds[np.bincount(kind, lengths[long]).argsort()[-32:]])
+    place = np.searchsorted(exact[:-1], colours)
+    entries = np.where(exact[place] == colours, place, len(exact) + np.asarray(sample)[0])
+
+    picture = Image.fromarray(entries.astype(np.uint8).repeat(lengths).reshape(pixels.shape[:2]))
+    picture.putpalette([*as_rgb(exact).tobytes(), *(sample.getpalette() or [])[: 3 * 224]])
+    file = BytesIO()
     picture.save(file, "png", compress_level=3)
     return file.getvalue()
+
+
+def as_rgb(colours: Any) -> Any:
+    return colours.view(np.uint8).reshape(-1, 4)[:, :3]
 
 
 def panels(columns: int = 1, *, rows: int = 1, height: float = 3.0, **options: Any) -> Any:
@@ -89,6 +95,7 @@ def blank(method: str, height: float, **options: Any) -> Any:
 
     Copying empty axes takes a third of the time of building them, and a slider asks at each step.
     """
+    # The style is part of the order, so that a change of style is never answered from the cache.
     style = [matplotlib.rcParams[key] for key in matplotlib.rcParams if key != "backend"]
     return pickle.loads(_pickled_blank(pickle.dumps((method, height, options, style))))
 
@@ -124,5 +131,4 @@ def legend_above(figure: Figure, columns: int = 3, keys: Sequence[Any] = ()) -> 
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    legend = figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
-    legend.set_gid(ABOVE)
+    figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)

@@ -4,6 +4,7 @@ import io
 import itertools
 
 import ipywidgets
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
@@ -11,7 +12,7 @@ from PIL import Image
 from nnchapter.course import Explorable, Pixels, Slider, explore
 from nnchapter.course.frames import as_html
 from nnchapter.course.widgets import as_widget
-from nnchapter.figures import curves
+from nnchapter.figures import curves, panels
 from nnchapter.figures.style import Figure
 from pages import LESSONS, NOTEBOOKS, run
 
@@ -97,6 +98,7 @@ def test_with_a_kernel_the_slider_redraws_and_reports_errors():
         lambda axes: axes.grid(color="k"),
         lambda axes: axes.spines["left"].set_position("center"),
         lambda axes: axes.figure.set_figheight(2),
+        lambda axes: axes.get_xticklabels()[1].set_color("yellow"),
     ],
 )
 def test_axes_are_drawn_again_when_a_slider_changes_them(change):
@@ -108,8 +110,39 @@ def test_axes_are_drawn_again_when_a_slider_changes_them(change):
         return figure, reading
 
     explorable = explore(draw, goal="", changed=Slider("changed", [0, 1]))
-    first, second = (explorable.picture([i])[0] for i in (0, 1))
-    assert alike(second, explorable.frame([1])[0].png()) and not alike(first, second)
+    afresh = [explorable.frame([i])[0].png() for i in (0, 1)]
+    assert not alike(*afresh)
+    for i in (0, 1, 1, 0):
+        assert alike(explorable.picture([i])[0], afresh[i])
+
+
+def test_an_inset_keeps_its_ticks():
+    def draw(_):
+        figure, reading = line(1)
+        figure.add_axes((0.3, 0.6, 0.2, 0.2)).plot([0, 1])
+        return figure, reading
+
+    explorable = explore(draw, goal="", _=Slider("any", [0, 1]))
+    assert alike(explorable.picture([0])[0], explorable.frame([0])[0].png())
+
+
+def test_new_panels_share_nothing_and_follow_the_style():
+    panels()[1].set_title("first")
+    with matplotlib.rc_context({"axes.facecolor": "red"}):
+        assert panels()[1].get_facecolor() == (1, 0, 0, 1)
+    _, axes = panels()
+    assert not axes.get_title() and axes.get_facecolor() == (1, 1, 1, 1)
+
+
+@pytest.mark.parametrize("shade", [0, 242, 250])
+def test_flat_areas_keep_their_exact_colours(shade):
+    figure, axes = panels()
+    axes.set_facecolor(str(shade / 255))
+    axes.fill_between([0, 1], 1, color="#bcdcf0")
+    axes.plot(np.random.default_rng(0).random((200, 2)).T, linewidth=0.1)
+    picture = Image.open(io.BytesIO(figure.png())).convert("RGB")
+    assert picture.getpixel((0, 0)) == (255, 255, 255)
+    assert {(0xBC, 0xDC, 0xF0), (shade,) * 3} <= {colour for _, colour in picture.getcolors()}
 
 
 def test_each_click_on_the_pixels_draws_once():

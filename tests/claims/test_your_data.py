@@ -1,5 +1,4 @@
 import csv
-import dis
 from collections import Counter
 from unittest.mock import Mock
 
@@ -9,6 +8,7 @@ import pytest
 
 import nnchapter as nn
 from nnchapter.figures.style import Figure
+from nnchapter.live.planning import names_in
 from pages import Page, source
 
 CHOICE = 'path, target = pick_table(nn.datasets.path("penguins"), "body_mass_g")'
@@ -95,15 +95,8 @@ def test_no_cell_rebinds_a_name_or_is_too_wide():
     codes = [cell.source for cell in cells if cell.cell_type == "code"]
     assert codes[1:3] == [CHOICE, "table = nn.read_table(path, target=target)"]
     assert max(len(line) for code in codes for line in code.splitlines()) <= 100
-    bound = Counter(name for code in codes for name in globals_bound(code))
+    bound = Counter(name for code in codes for name in names_in(code).writes)
     assert [name for name, count in bound.items() if count > 1] == []
-
-
-def globals_bound(code):
-    stored = (
-        i for i in dis.get_instructions(compile(code, "", "exec")) if i.opname == "STORE_NAME"
-    )
-    return {instruction.argval for instruction in stored}
 
 
 def run_on(folder, X, y, names=None, figures=True):

@@ -146,3 +146,15 @@ def test_ridge_is_right_beside_a_column_as_large_as_a_time_stamp(N, d, sizes, la
     assert_allclose(ridge.predict(X * units), fitted, atol=1e-9)
     found = nn.cross_validate(nn.Ridge(1), X * units, y, nn.leave_one_out(N))
     assert found.error == pytest.approx(np.mean(((fitted - y) / (1 - h)) ** 2), rel=1e-8)
+
+
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_time_stamp_given_twice_counts_once_whatever_else_is_compared(others):
+    rng = np.random.default_rng(0)
+    stamp, x = 2.0**30 * rng.integers(1.6e9, 1.7e9, size=(30, 1)), rng.normal(size=(30, others))
+    y, splits = x.sum(axis=1) + 0.1 * rng.normal(size=30), nn.leave_one_out(30)
+    once, twice = np.hstack([stamp / 1e9, x]), np.hstack([stamp, stamp + 2.0**42, x])
+    found = nn.select({gamma: nn.Ridge(gamma) for gamma in (1, 1e10)}, twice, y, splits)
+    assert found.errors[1] == pytest.approx(nn.cross_validate(nn.Ridge(1), once, y, splits).error)
+    fits = (nn.Ridge(1).fit(X, y).predict(X) for X in (once, twice))
+    assert_allclose(*fits, atol=1e-6)
