@@ -16,10 +16,11 @@ def column_names(X: Any) -> list[str] | None:
     return [str(label) for label in X.columns] if hasattr(X, "columns") else None
 
 
-def as_numbers(values: ArrayLike, name: str, gaps: bool = False) -> NDArray[Any]:
+def as_numbers(values: ArrayLike, name: str, gaps: bool = False, scan: bool = True) -> NDArray[Any]:
     """A non-empty array of real numbers, of any shape. It may share memory with `values`.
 
-    All are finite, except that `gaps` allows NaN for a missing value.
+    All are finite, except that `gaps` allows NaN for a missing value. A caller that will notice
+    for itself can save a pass over a large table with `scan=False`.
     """
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries. Fill them in, or drop their rows.")
@@ -49,7 +50,7 @@ def as_numbers(values: ArrayLike, name: str, gaps: bool = False) -> NDArray[Any]
         array = cells.astype(float)
     # A finite sum of squares clears every entry in one quick pass. If it overflows, look closer.
     flat = array.ravel("K")
-    if array.dtype.kind == "f" and not math.isfinite(np.vdot(flat, flat)):
+    if scan and array.dtype.kind == "f" and not math.isfinite(np.vdot(flat, flat)):
         wrong = np.isinf(array) if gaps else ~np.isfinite(array)
         if wrong.any():
             raise refuse(
@@ -60,9 +61,9 @@ def as_numbers(values: ArrayLike, name: str, gaps: bool = False) -> NDArray[Any]
     return array
 
 
-def as_table(X: ArrayLike, name: str = "X", gaps: bool = False) -> NDArray[Any]:
+def as_table(X: ArrayLike, name: str = "X", gaps: bool = False, scan: bool = True) -> NDArray[Any]:
     """Like `as_numbers`, with one sample a row."""
-    table = as_numbers(X, name, gaps)
+    table = as_numbers(X, name, gaps, scan)
     if table.ndim != 2:
         raise ValueError(
             f"{name} must be a table with one sample a row, but its shape is {table.shape}. "
@@ -72,9 +73,9 @@ def as_table(X: ArrayLike, name: str = "X", gaps: bool = False) -> NDArray[Any]:
     return table
 
 
-def as_floats(X: ArrayLike, name: str = "X", gaps: bool = False) -> Array:
+def as_floats(X: ArrayLike, name: str = "X", gaps: bool = False, scan: bool = True) -> Array:
     """Like `as_table`, in double precision."""
-    return as_table(X, name, gaps).astype(float, copy=False)
+    return as_table(X, name, gaps, scan).astype(float, copy=False)
 
 
 def as_examples(
@@ -101,7 +102,8 @@ def need_rows(X: NDArray[Any], minimum: int, purpose: str) -> None:
 
 def check_count(name: str, value: Any, low: int = 1, high: float = math.inf) -> None:
     """Refuse a setting that is not a whole number from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+    is_whole = isinstance(value, (int, Integral)) and not isinstance(value, bool)
+    if not is_whole or not low <= int(value) <= high:
         span = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
         raise ValueError(f"{name} must be a whole number {span}, not {value!r}.")
 
@@ -120,5 +122,5 @@ def check_number(
 
 
 def check_flag(name: str, value: Any) -> None:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         raise ValueError(f"{name} must be True or False, not {value!r}.")

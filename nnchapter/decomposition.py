@@ -1,4 +1,4 @@
-"""The directions and spreads of a centred table A, found quickly and to the last digits.
+"""The directions and spreads of a centred table A, even if its columns differ wildly in size.
 
 Any one decomposition is accurate only beside the widest direction. So the narrow directions are
 set aside, and then looked at on their own.
@@ -26,7 +26,7 @@ def trusted_eigenvectors(K: Array, tiny: float = 1e-6) -> tuple[Array, Array, Ar
 
     K squares the data, so an eigenvalue is not trusted if it is `tiny` beside the largest.
     """
-    if not 1e-250 < K.diagonal().max() < 1e250:  # a square may have vanished or overflowed
+    if not 1e-250 < sum(K.diagonal().tolist()) < 1e250:  # a square vanished or overflowed
         return np.empty(0), K[:0], np.eye(len(K))
     eigenvalues, columns = np.linalg.eigh(K)
     eigenvalues, U = eigenvalues[::-1], columns.T[::-1]
@@ -60,7 +60,7 @@ def careful_svd(A: Array) -> tuple[Array, Array, Array]:
 
 def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]:
     """Which spreads s_i exceed what the rounding of the data and of the SVD could produce."""
-    return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * (np.abs(U) @ np.abs(mean)))
+    return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * np.abs(U).dot(np.abs(mean)))
 
 
 def ridge_svd(A: Array, gamma: float) -> tuple[Array, Array, Array]:

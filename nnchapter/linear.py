@@ -80,17 +80,21 @@ class Ridge(Regressor):
 
 def leave_one_out_errors(X: Array, y: Array, gammas: Array) -> Array:
     """Ridge's e / (1 - h), shaped (γ, rows, outputs). It is NaN where h is too near 1 to trust."""
-    b = (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None]
-    errors = np.empty((len(b), len(gammas), len(y)))
-    for decayed in set((gammas > 0).tolist()):
-        alike = (gammas > 0) == decayed
-        svd = Spectrum(X, min(gammas[alike].tolist()))
-        shrink = svd.shrinkage(gammas[alike, None])
-        e, rest = b @ svd.W * shrink @ svd.W.T, 1 - svd.leverages(shrink)
-        rest[rest < 1e-6] = np.nan  # dividing would magnify rounding errors
-        e -= b
-        e /= rest
-        errors[:, alike] = e
+    decayed = gammas > 0
+    if 0 < np.count_nonzero(decayed) < len(gammas):  # γ = 0 needs a spectrum of its own
+        errors = np.empty((len(gammas), len(y), y[0].size))
+        for alike in (decayed, ~decayed):
+            errors[alike] = leave_one_out_errors(X, y, gammas[alike])
+        return errors
+    svd = Spectrum(X, min(gammas.tolist()))
+    b, shrink = (
+        (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None],
+        svd.shrinkage(gammas[:, None]),
+    )
+    errors, rest = b @ svd.W * shrink @ svd.W.T, 1 - svd.leverages(shrink)
+    rest[rest < 1e-6] = np.nan  # dividing would magnify rounding errors
+    errors -= b
+    errors /= rest
     return errors.transpose(1, 2, 0)
 
 

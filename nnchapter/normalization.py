@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,34 +22,38 @@ def minus(X: Array, row: Array) -> Array:
 def centre(X: Array) -> tuple[Array, Array]:
     """The mean of each column, and the table with that mean subtracted."""
     share = np.full(len(X), 1 / len(X))
-    mean = share @ X
+    mean = share.dot(X)
     centred = minus(X, mean)
     # What is left of the mean is its rounding error. Removing that too keeps
     # data far from zero accurate, and makes the mean of a constant exact.
-    rest = share @ centred
+    rest = share.dot(centred)
     centred -= rest
     return mean + rest, centred
 
 
 @np.errstate(all="ignore")
 def centred_sum(X: Array, product: Callable[[Array], Array]) -> tuple[Array, Array]:
-    """The mean, and Σ of a product of the centred rows with themselves, with no copy of X.
+    """The mean, and Σ of a product of the centred rows with themselves.
 
-    Rows are centred on a rough mean, and the sum is corrected for the rest. That is safe because
-    the rest is small beside the spread. A square may overflow or vanish: the caller must check.
+    A large X is not copied. Its rows are centred on a rough mean, a block at a time, and the sum is
+    corrected for the rest. That is safe because the rest is small beside the spread. A square may
+    overflow or vanish: the caller must check.
     """
     N, d = X.shape
     rows = max(BLOCK // d, 16)
-    share, sample = np.full(N, 1 / N), X[:: min(1 + N // rows, 16)]
-    rough = share[: len(sample)].dot(sample) * (N / len(sample))
-    rough = np.where(np.abs(X[0] / rough - 1) < 1e-12, X[0], rough)  # a constant must centre to 0
+    if rows >= N:
+        mean, A = centre(X)
+        return mean, product(A)
+
+    share, sample = np.full(rows, 1 / N), X[:: min(1 + N // rows, 16)]
+    rough = np.full(len(sample), 1 / len(sample)) @ sample
+    rough = np.where(np.abs(X[0] / rough - 1) < 1e-10, X[0], rough)  # a constant must centre to 0
+    rest: Any = 0
+    total: Any = 0
     for start in range(0, N, rows):
         A = minus(X[start : start + rows], rough)
-        if start == 0:
-            rest, total = share[: len(A)].dot(A), product(A)
-        else:
-            rest += share[: len(A)].dot(A)
-            total += product(A)
+        rest += share[: len(A)] @ A
+        total += product(A)
     return rough + rest, total - N * product(rest[None])
 
 

@@ -18,11 +18,11 @@ def principal_axes(X: Array) -> tuple[Array, Array, Array]:
     """The mean; s_i = √λ_i, largest first; and the u_i as rows."""
     N, d = X.shape
     if d < N:  # with more rows than columns, K is the quick way
-        mean, K = centred_sum(X, lambda A: A.T @ A)
+        mean, K = centred_sum(X, lambda A: A.T.dot(A))
         s, U, narrow = trusted_eigenvectors(K)
         if len(s) == d:
             return mean, s, U
-    mean, A = centre(X)
+    mean, A = centre(as_floats(X))  # a NaN or an infinity spoils K, and is refused here
     if d >= N:  # AAᵀ is smaller than K, and has its eigenvalues
         s, W, _ = trusted_eigenvectors(products(A))
         if len(s) == N - 1:  # centring leaves N - 1
@@ -75,7 +75,8 @@ class PCA(Transformer):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Find the components of at least two rows. `y` is ignored."""
-        table = as_floats(X)
+        # `principal_axes` notices a NaN too, though it cannot name a data frame's column.
+        table = as_floats(X, scan=hasattr(X, "columns"))
         need_rows(table, 2, "PCA")
         check_flag("whiten", self.whiten)
         N = len(table)

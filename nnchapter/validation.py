@@ -1,5 +1,6 @@
 """Estimates of a model's error on new data, from rows that it was not fitted to."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -104,7 +105,7 @@ class Comparison:
 def carry_out(comparisons: list[Comparison]) -> list[Validation]:
     """The result of every model of every comparison, from one queue of fits."""
     jobs = (job for comparison in comparisons for job in comparison.jobs())
-    fitted = fit_lazily(jobs, sum(len(c.to_fit) * len(c.splits) for c in comparisons))
+    fitted = fit_lazily(jobs, sum(len(c.to_fit) * len(c.sizes) for c in comparisons))
     return [result for comparison in comparisons for result in comparison.score(fitted)]
 
 
@@ -137,19 +138,16 @@ def summarise(squares: Array, sizes: Indices) -> list[Validation]:
     fold_errors = squares
     if len(sizes) < squares.shape[1]:
         fold_errors = np.add.reduceat(squares, sizes.cumsum() - sizes, axis=1) / sizes
-    if not np.isfinite(fold_errors).all():
+    errors = squares.sum(axis=1) / squares.shape[1]
+    if not all(map(math.isfinite, errors.tolist())):
         raise ValueError("The squared errors overflowed. Express y in a larger unit.")
     parts = fold_errors if len(sizes) > 1 else squares
     n = parts.shape[1]
-    errors, gaps = row_means(squares), parts - row_means(parts)[:, None]
+    gaps = parts - (errors if parts is squares else parts.mean(axis=1))[:, None]
     spreads = (
-        np.sqrt(np.vecdot(gaps, gaps) / (n * (n - 1))) if n > 1 else np.full(len(parts), np.inf)
+        np.sqrt(np.vecdot(gaps, gaps) / (n * (n - 1))) if n > 1 else np.full(len(gaps), np.inf)
     )
     return list(map(Validation, errors.tolist(), fold_errors, spreads.tolist()))
-
-
-def row_means(A: Array) -> Array:
-    return A.sum(axis=1) / A.shape[1]
 
 
 def checked(splits: Pairs, n: int) -> Splits | list[tuple[Indices, Indices]]:

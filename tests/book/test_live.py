@@ -193,6 +193,17 @@ def test_stop_keeps_an_explorable_and_the_next_request(visit, served):
     expect(box.locator(".explorable[data-frames]")).to_be_visible()
 
 
+def test_a_widget_that_keeps_python_busy_can_be_stopped(small_page, served):
+    tab = small_page(served)
+    run_page(tab)
+    code = "import ipywidgets, time\nipywidgets.interact(lambda n=0: time.sleep(99 * n));"
+    run(cell(tab, 2), code).get_by_role("slider").press("ArrowRight")
+    until(tab, "busy")
+    press(tab, "Stop")
+    until(tab, "idle")
+    expect(tab.get_by_role("button", name="Stop", exact=True)).to_be_disabled()
+
+
 def test_edits_survive_a_reload_and_can_be_reset(small_page, served):
     tab = small_page(served)
     run_page(tab)

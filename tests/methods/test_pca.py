@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -96,12 +97,23 @@ def test_spreads_over_twelve_orders_of_size_are_all_found(seed, N):
     assert_allclose(pca.components_ @ pca.components_.T, np.eye(6), atol=1e-14)
 
 
-@pytest.mark.parametrize("N", [7, 9, 30, 200])
+@pytest.mark.parametrize("N", [7, 9, 30, 200, 30_000])
 @pytest.mark.parametrize("constant", [0.1, 3.3e16, 1.7e18])
 def test_a_constant_column_changes_no_other_component(constant, N):
     X = correlated(N, 4) * [1e-8, 1e-9, 1e-10, 1e-11]
     found = nn.PCA().fit(np.insert(X, 2, constant, axis=1)).explained_variance_
     assert_allclose(found, [*nn.PCA().fit(X).explained_variance_, 0], rtol=1e-8)
+
+
+@pytest.mark.parametrize("wrong", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("shape", [(2, 1), (50, 3), (3, 50), (40_000, 5)])
+def test_a_value_that_is_not_finite_is_refused_at_any_shape(shape, wrong):
+    X = np.random.default_rng(0).normal(size=shape)
+    X[1, 0] = wrong
+    with pytest.raises(ValueError, match="row 1, column 0"):
+        nn.PCA().fit(X)
+    with pytest.raises(ValueError, match="row 1, column 'x0'"):
+        nn.PCA().fit(pd.DataFrame(X).add_prefix("x"))
 
 
 def test_a_spread_that_is_only_rounding_comes_after_a_smaller_real_one():
