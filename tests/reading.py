@@ -4,8 +4,10 @@ import contextlib
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
+import time
 
 PATIENTLY = {"timeout": 180_000}
 # The real command, except that it leaves the site alone: other tests are reading it.
@@ -28,6 +30,32 @@ def serving(site, folder, port=0):
         finally:
             server.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
             server.wait(timeout=30)
+
+
+@contextlib.contextmanager
+def started(*arguments, **options):
+    """The address and the token that a command printed, once it listens there."""
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    with subprocess.Popen(list(map(str, arguments)), **output, **options) as server:
+        try:
+            said = ""
+            for line in server.stdout:
+                said += line
+                if found := re.search(r"(http://127.0.0.1:(\d+))/\S*token=(\w+)", line):
+                    break
+            assert found, said[-4000:]
+            address, port, token = found.groups()
+            for _ in range(100):  # JupyterLab prints its address just before it listens
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", int(port))) == 0:
+                        break
+                time.sleep(0.1)
+            else:
+                raise AssertionError(f"{address} did not answer")
+            yield address, token
+        finally:
+            server.send_signal(signal.SIGTERM)
+            server.communicate(timeout=60)
 
 
 def block_storage(context):

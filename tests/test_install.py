@@ -1,13 +1,10 @@
 """Both ways to install, each in a clean environment outside the checkout, on its own Python."""
 
-import contextlib
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
-import time
 import urllib.request
 import zipfile
 from pathlib import Path
@@ -15,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from pages import NOTEBOOKS, ROOT
+from reading import started
 
 pytestmark = pytest.mark.install
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -51,30 +49,8 @@ def from_git(folder):
     return f"git+{ROOT.as_uri()}"  # what is committed
 
 
-@contextlib.contextmanager
-def started(*command, **options):
-    """The address, with its token, that a command printed."""
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(list(map(str, command)), **output, **options) as server:
-        try:
-            said = ""
-            for line in server.stdout:
-                said += line
-                if address := re.search(r"(http://127.0.0.1:\d+)/\S*token=(\w+)", line):
-                    break
-            assert address, said[-4000:]
-            yield address.groups()
-        finally:
-            server.send_signal(signal.SIGTERM)
-            server.communicate(timeout=60)
-
-
 def fetch(address):
-    for _ in range(100):  # JupyterLab prints its address just before it listens
-        with contextlib.suppress(ConnectionError, urllib.error.URLError):
-            return DIRECT.open(address).read()
-        time.sleep(0.1)
-    raise AssertionError(f"{address} did not answer")
+    return DIRECT.open(address).read()
 
 
 @pytest.mark.parametrize(("route", "version"), [(from_a_wheel, "3.11"), (from_git, "3.13")])

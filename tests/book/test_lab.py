@@ -3,10 +3,7 @@
 import os
 import re
 import shutil
-import signal
 import socket
-import subprocess
-import time
 import urllib.error
 import urllib.request
 
@@ -17,7 +14,7 @@ from playwright.sync_api import expect
 
 from nnchapter.course_folder import hand_out
 from pages import NOTEBOOKS, source
-from reading import command
+from reading import command, started
 
 FOLDED = r"\{(dropdown|hint|solution)\}|^: "  # the last is the option of a quiz
 
@@ -65,25 +62,8 @@ def lab(site, tmp_path):
         port = probe.getsockname()[1]
     options = ["--folder", tmp_path / "mine", "--no-browser", "--allow-root", f"--port={port}"]
     private = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "RUNTIME")}
-    with subprocess.Popen(
-        command(site / "html", "lab", *options),
-        env=os.environ | private,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-    ) as server:
-        try:
-            lines = (re.search(r"(http://127.0.0.1:\d+)/\S*token=(\w+)", l) for l in server.stderr)
-            address, token = next(filter(None, lines)).groups()
-            for _ in range(100):  # it prints the address just before it listens
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", int(address.rpartition(":")[2]))) == 0:
-                        break
-                time.sleep(0.1)
-            yield address, token
-        finally:
-            server.send_signal(signal.SIGTERM)
-            server.communicate(timeout=60)
+    with started(*command(site / "html", "lab", *options), env=os.environ | private) as found:
+        yield found
 
 
 def test_a_chapter_renders_and_runs_in_jupyterlab(lab, browser):
