@@ -87,10 +87,8 @@ def leave_one_out_errors(X: Array, y: Array, gammas: Array) -> Array:
             errors[alike] = leave_one_out_errors(X, y, gammas[alike])
         return errors
     svd = Spectrum(X, min(gammas.tolist()))
-    b, shrink = (
-        (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None],
-        svd.shrinkage(gammas[:, None]),
-    )
+    shrink = svd.shrinkage(gammas[:, None])
+    b = (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None]  # centred, a row an output
     errors, rest = b @ svd.W * shrink @ svd.W.T, 1 - svd.leverages(shrink)
     rest[rest < 1e-6] = np.nan  # dividing would magnify rounding errors
     errors -= b

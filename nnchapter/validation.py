@@ -143,10 +143,10 @@ def summarise(squares: Array, sizes: Indices) -> list[Validation]:
         raise ValueError("The squared errors overflowed. Express y in a larger unit.")
     parts = fold_errors if len(sizes) > 1 else squares
     n = parts.shape[1]
-    gaps = parts - (errors if parts is squares else parts.mean(axis=1))[:, None]
-    spreads = (
-        np.sqrt(np.vecdot(gaps, gaps) / (n * (n - 1))) if n > 1 else np.full(len(gaps), np.inf)
-    )
+    spreads = np.full(len(parts), np.inf)
+    if n > 1:
+        gaps = parts - (errors if parts is squares else parts.mean(axis=1))[:, None]
+        spreads = np.sqrt(np.vecdot(gaps, gaps) / (n * (n - 1)))
     return list(map(Validation, errors.tolist(), fold_errors, spreads.tolist()))
 
 

@@ -35,9 +35,8 @@ def folds(splits: Any) -> Figure:
     edges = (np.arange(size + 1) + 0.5 for size in held_out.shape[::-1])
     axes.pcolormesh(*edges, held_out, cmap=colours, edgecolor="w", linewidth=0.4)
     axes.set(xlabel="row of the data", ylabel="network", ylim=(len(splits) + 0.5, 0.5))
-    ticks(
-        axes.yaxis, [1, len(splits)], ["\N{FIGURE SPACE}1", str(len(splits))]
-    )  # room for 2 digits
+    first = "\N{FIGURE SPACE}1"  # leaves room for two digits in later frames
+    ticks(axes.yaxis, [1, len(splits)], [first, str(len(splits))])
     keys = [Patch(color=PALE, label="trains on"), Patch(color=ORANGE, label="is validated on")]
     legend_above(figure, 2, keys)
     return figure
