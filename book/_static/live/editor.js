@@ -36,6 +36,8 @@ export function makeEditor(parent, code, { onrun, onchange }) {
       EditorView.updateListener.of((update) => update.docChanged && onchange()),
     ],
   });
+  // Sphinx's shortcuts take this for part of the page, and would swallow keys such as "/".
+  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
   return {
     focus: () => view.focus(),
     read: () => view.state.doc.toString(),
