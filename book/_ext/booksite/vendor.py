@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 MATHJAX, PYODIDE = "mathjax@3.2.2", "pyodide@314.0.8"
 REQUIRE, WIDGETS = "requirejs@2.3.8", "@jupyter-widgets/html-manager@1.0.15"
-# The editor is plain modules, which an import map joins without a bundler.
+# The editor and the reader of Markdown are plain modules, which an import map joins without a bundler.
 EDITOR = {
     "@codemirror/autocomplete@6.20.4": "dist/index.js",
     "@codemirror/commands@6.11.2": "dist/index.js",
@@ -32,6 +32,7 @@ EDITOR = {
     "@lezer/python@1.1.21": "dist/index.js",
     "@marijn/find-cluster-break@1.0.4": "src/index.js",
     "crelt@1.0.7": "index.js",
+    "marked@18.4.5": "lib/marked.esm.js",
     "style-mod@4.1.5": "src/style-mod.js",
     "w3c-keyname@2.2.8": "index.js",
 }
@@ -63,14 +64,17 @@ def fetch(npm: str, packages: list[str], target: Path) -> None:
     """Put the wanted parts of each package in `target`, whole or not at all."""
     target.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        command = [npm, "pack", "--json", *packages]
+        command = [npm, "pack", *packages]
         done = subprocess.run(command, cwd=scratch, capture_output=True, encoding="utf-8")
         if done.returncode:
             raise ExtensionError(f"npm could not fetch the site's scripts:\n{done.stderr}")
-        for packed in json.loads(done.stdout):
-            package = packed["id"]
-            patterns = [f"package/{part}" for part in ["*LICENSE*", *PARTS[package]]]
-            with tarfile.open(Path(scratch) / packed["filename"]) as archive:
+        # What npm prints differs between its releases, so each archive is asked for its own name.
+        for packed in sorted(Path(scratch).glob("*.tgz")):
+            with tarfile.open(packed) as archive:
+                archive.extract("package/package.json", scratch, filter="data")
+                about = json.loads((Path(scratch) / "package/package.json").read_bytes())
+                package = f"{about['name']}@{about['version']}"
+                patterns = [f"package/{part}" for part in ["*LICENSE*", *PARTS[package]]]
                 wanted = [m for m in archive if any(fnmatch(m.name, p) for p in patterns)]
                 archive.extractall(scratch, wanted, filter="data")
             for module in Path(scratch).glob("package/*.mjs"):
