@@ -57,9 +57,15 @@ sphinx:
     html_js_files:
       - [explorable.js, {defer: defer}]
       - [theme.js, {defer: defer}]
+      - [dom.js, {defer: defer}]
+      - [server.js, {defer: defer}]
+      - [record.js, {defer: defer}]
       - [store.js, {defer: defer}]
+      - [folder.js, {defer: defer}]
+      - [edits.js, {defer: defer}]
       - [practice.js, {defer: defer}]
       - [study-plan.js, {defer: defer}]
+      - [backup.js, {defer: defer}]
     exercise_style: solution_follow_exercise
     html_theme_options:
       home_page_in_toc: true

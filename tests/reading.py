@@ -1,6 +1,7 @@
 """Ways to use the book as a reader does: its server, and the controls of a live page."""
 
 import contextlib
+import json
 import os
 import re
 import signal
@@ -10,6 +11,7 @@ import sys
 import time
 
 PATIENTLY = {"timeout": 180_000}
+SMALL = ["import numpy as np\nx = 2", "y = x + 1", "other = 0", "print(10 * y)"]  # a page
 # The real command, except that it leaves the site alone: other tests are reading it.
 COMMAND = "import pathlib, sys; from nnchapter import cli; site = pathlib.Path(sys.argv.pop(1)); "
 COMMAND += "cli.build = lambda source: site; cli.main()"
@@ -82,13 +84,42 @@ def run_page(tab, state="idle"):
 
 
 def cell(tab, number):
-    return tab.locator(".cell:has(> .cell_input)").nth(number)
+    return tab.locator(".cell:has(> .cell_input):not(.scratch)").nth(number)
 
 
 def write(box, code):
     box.get_by_role("textbox").click()
     box.page.keyboard.press("ControlOrMeta+a")
-    box.page.keyboard.insert_text(code)
+    type_code(box.page.keyboard, code)
+
+
+def type_code(keys, code):
+    """Key by key, since a key can be swallowed where pasted text is not."""
+    for number, line in enumerate(code.split("\n")):
+        if number:
+            keys.press("Enter")
+            keys.press("Shift+Home")  # to type over the editor's own indentation
+        keys.type(line)
+
+
+def code_in(box):
+    return "\n".join(box.locator(".cm-line").all_text_contents())
+
+
+def go(tab, name):
+    tab.goto(f"{tab.url.rpartition('/')[0]}/{name}.html")
+
+
+def choose(tab, button, name, content):
+    with tab.expect_file_chooser() as chooser:
+        tab.get_by_role("button", name=button).click()
+    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def exported(tab):
+    with tab.expect_download() as download:
+        press(tab, "Export my work")
+    return json.loads(download.value.path().read_text("utf-8"))
 
 
 def run(box, code=None, state="idle"):

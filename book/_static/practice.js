@@ -29,7 +29,7 @@
     show();
   }
 
-  // live/output.js announces each result that Python shows.
+  // live/sheet.js announces each result that Python shows.
   document.addEventListener("result", ({ target }) => {
     const label = target.querySelector(".verdict.right")?.dataset.exercise;
     if (document.getElementById(label)?.matches(".exercise")) bookStore.set("exercises", label, "checked");

@@ -1,4 +1,4 @@
-// The "Run this page" button, and the notice of saved edits. All else loads on the first click.
+// The buttons that start Python. All else loads on the first click, or to show the reader's edits.
 var runControls = (() => {
   const cells = [...document.querySelectorAll("article .cell:has(> .cell_input)")].map((box) => ({
     box,
@@ -13,9 +13,10 @@ var runControls = (() => {
   document.querySelector(".article-header-buttons").prepend(run);
   document.querySelector(".bd-header-article").append(bar);
 
-  /** Show what Python is doing. `share` is how far it has got, if that is known. */
-  function report(state, text, share) {
-    document.body.dataset.kernel = status.dataset.shows = state;
+  /** Show what Python is doing. `share` is how far it has got, and `tone` the colour of the dot. */
+  function report(state, text, { share, tone = state } = {}) {
+    document.body.dataset.kernel = state;
+    status.dataset.shows = tone;
     document.documentElement.classList.add("live");
     bar.hidden = false;
     if (text !== undefined && text !== status.textContent) status.textContent = text;
@@ -25,7 +26,7 @@ var runControls = (() => {
 
   let loading;
   async function withPage(action) {
-    if (!loading) report("starting", "Loading the editors…", 0);
+    if (action && !document.body.dataset.kernel) report("starting", "Loading the editors…", { share: 0 });
     let page;
     try {
       page = await (loading ??= import("./live/page.js"));
@@ -33,47 +34,34 @@ var runControls = (() => {
       const advice = location.protocol === "file:"
         ? "Browsers do not allow it for a page opened as a file. Open the book with `make serve`."
         : `The editors did not load (${error.message}). Check your connection, and reload the page.`;
-      return report("failed", `Python could not start. ${advice} You can still read on.`);
+      return report("failed", `${action ? "Python could not start" : "Your edits are kept, but cannot be shown"}. ${advice} You can still read on.`);
     }
-    action(page);
+    action?.(page);
   }
 
-  for (const [index, { box }] of cells.entries()) {
-    box.querySelector(".needs-python")?.append(bookButton("Start Python", () => withPage((page) => page.run(index))));
-    const write = bookButton("Write your answer", () => withPage((page) => page.edit(index)));
-    box.querySelector(".verdict p")?.append(write);
+  for (const cell of cells) {
+    cell.box.querySelector(".needs-python")?.append(bookButton("Start Python", () => withPage((page) => page.run(cell))));
+    cell.box.querySelector(".verdict p")?.append(bookButton("Write your answer", () => withPage((page) => page.edit(cell))));
   }
 
-  // An edit is filed under the text of the book's cell, so it can never land in another cell.
+  // Each exercise has room to try things: a button, whose place a scratch cell takes.
+  const rooms = [...document.querySelectorAll("div.exercise")].map((exercise) => {
+    const box = element("div", { className: "scratch" });
+    const room = { box, original: `# Room to try things for ${exercise.id}. No other cell sees what you do here.`, scratch: true };
+    box.append(bookButton("Try things out", () => withPage((page) => page.edit(room))));
+    (document.querySelector(`#${exercise.id} + .cell`) ?? exercise).after(box);
+    return room;
+  });
+
+  const all = [...cells, ...rooms].sort((a, b) => (a.box.compareDocumentPosition(b.box) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   const notice = element("div", { className: "saved-edits" });
   document.querySelector("article h1").after(notice);
-  let shown;
-  function showEdits() {
-    const edits = [...bookStore.get("edits")];
-    const strays = edits.filter(([original]) => !cells.some((cell) => cell.original === original));
-    const waiting = loading ? 0 : edits.length - strays.length;
-    if (shown === (shown = JSON.stringify([waiting, strays]))) return;
-    notice.replaceChildren();
-    if (waiting) {
-      const count = waiting === 1 ? "a cell" : `${waiting} cells`;
-      notice.append(element("p", {}, `You have edited ${count} here. Run the page to see your version.`));
-    }
-    for (const [original, code] of strays) {
-      const discard = () => confirm("Delete this edit for good?") && bookStore.set("edits", original);
-      notice.append(
-        element("details", { open: true },
-          element("summary", {}, original.endsWith("\n")
-            ? "An imported file has replaced this edit. Your version is kept here."
-            : "The book has changed a cell that you edited. Your version is kept here."),
-          element("pre", { tabIndex: 0 }, code),
-          element("details", {}, element("summary", {}, "The cell as it was"), element("pre", { tabIndex: 0 }, original)),
-          bookButton("Delete this edit", discard),
-        ),
-      );
-    }
-  }
+  bookEdits.showStrays(notice, all.map(({ original }) => original));
+
+  const used = ({ original }) => ["edits", "undo"].some((kind) => bookEdits.get(kind, original) !== undefined);
+  const showEdits = () => !loading && all.some(used) && withPage();
   showEdits();
   bookStore.watch(showEdits);
 
-  return { cells, bar, report, showEdits };
+  return { all, used, bar, report };
 })();

@@ -1,122 +1,86 @@
-// What the reader has done, kept in the browser. docs/running.md describes the format.
+// Keeps the reader's record in the browser, and tells the page when it changes.
 var bookStore = (() => {
-  const KEY = "nnchapter", TOKEN = "nnchapter-token", FORMAT = 1;
-  const isRecord = (value) => value?.constructor === Object;
+  const KEY = "nnchapter", DAMAGED = "nnchapter-damaged", EXPORTED = "nnchapter-exported";
   const listeners = [];
   let unsaved = null; // the work so far, once the browser's storage has proved unusable
-  let trouble = "";
-
-  /** The work that a text holds. Throws, with the cause, unless all of it can be used. */
-  function parse(text) {
-    let work;
-    try {
-      work = JSON.parse(text);
-    } catch {
-      throw new Error("it is damaged, or is not a record of work on this book");
-    }
-    if (!isRecord(work) || !Number.isInteger(work.format) || !isRecord(work.pages)) {
-      throw new Error("it is not a record of work on this book");
-    }
-    if (work.format !== FORMAT) throw new Error(`it has format ${work.format}, and this edition reads ${FORMAT}`);
-    for (const [name, page] of Object.entries(work.pages)) {
-      const isTexts = (part) => isRecord(part) && Object.values(part).every((v) => typeof v === "string");
-      const isName = (text) => !(text in {}); // as "__proto__" is
-      if (!isRecord(page) || ![name, ...Object.keys(page)].every(isName) || !Object.values(page).every(isTexts)) {
-        throw new Error(`its entry for the page "${name}" is damaged`);
-      }
-    }
-    return work;
-  }
+  let failure = null;
+  let last = {}; // a page reads the record far more often than it changes
 
   function load() {
     if (unsaved) return unsaved;
-    const blank = { format: FORMAT, pages: {} };
     try {
       const text = localStorage.getItem(KEY);
-      return text === null ? blank : parse(text);
+      if (text !== last.text) last = { text, work: text === null ? bookRecord.blank() : bookRecord.parse(text) };
+      return last.work;
     } catch (error) {
-      trouble = `the browser's storage cannot be read (${error.message})`;
-      return (unsaved = blank); // what is there is left as it is
+      failure = { cause: `the browser's storage cannot be read (${error.message})`, damaged: error.damaged };
+      return (unsaved = bookRecord.blank()); // what is there is left as it is
     }
   }
+
+  const announce = () => listeners.forEach((listener) => listener());
 
   /** Each change starts from what is stored now, so that two tabs do not undo each other. */
   function change(alter) {
-    const work = load();
-    alter(work);
+    const work = load(), result = alter(work);
+    last = {};
     try {
-      if (!unsaved) localStorage.setItem(KEY, JSON.stringify(work));
+      if (!unsaved) localStorage.removeItem(EXPORTED), localStorage.setItem(KEY, JSON.stringify(work));
     } catch {
-      [unsaved, trouble] = [work, "the browser's storage is full or blocked"];
+      [unsaved, failure] = [work, { cause: "the browser's storage is full or blocked" }];
     }
-    for (const listener of listeners) listener();
+    announce();
+    return result;
   }
 
-  // Without storage, closing the page would lose work, so the browser asks first.
+  /** Add a backup. It takes the place of a damaged record, which is put aside. */
+  function restore(backup) {
+    const work = load();
+    try {
+      if (failure?.damaged) {
+        localStorage.setItem(DAMAGED, localStorage.getItem(KEY));
+        localStorage.setItem(KEY, JSON.stringify(work));
+        unsaved = failure = null;
+      }
+    } catch {
+      failure = { cause: "the browser's storage is full" };
+    }
+    return change((mine) => bookRecord.merge(mine, backup));
+  }
+
+  const endangered = () => failure && !bookFolder.holdsAll();
   addEventListener("beforeunload", (event) => {
     const edited = Object.values(unsaved?.pages ?? {}).some((page) => Object.keys(page.edits ?? {}).length);
-    if (edited) event.preventDefault();
+    if (edited && endangered()) event.preventDefault(); // the browser then asks first
   });
-  addEventListener("storage", () => listeners.forEach((listener) => listener()));
-
-  // `nnchapter serve` puts its token in the first address. It is no part of the reader's work.
-  const address = new URL(location);
-  let token = address.searchParams.get("token");
-  try {
-    if (token && address.hostname === "127.0.0.1") {
-      localStorage.setItem(TOKEN, token);
-      address.searchParams.delete("token");
-      history.replaceState(null, "", address);
-    }
-    token = null;
-  } catch {
-    // With no storage, the token travels from page to page in the links.
-    for (const link of token ? document.links : []) {
-      if (link.origin === location.origin) link.search = location.search;
-    }
-  }
+  addEventListener("storage", announce);
+  addEventListener("pageshow", ({ persisted }) => persisted && announce());
 
   const thisPage = location.pathname.match(/([\w-]+)(\.html)?$/)?.[1];
   return {
-    parse,
+    thisPage,
     load,
     change,
-    trouble: () => trouble,
+    restore,
+    announce,
     watch: (listener) => listeners.push(listener),
     /** One kind of thing, such as "edits", that the reader has done on a page. */
     get: (kind, page = thisPage) => new Map(Object.entries(load().pages[page]?.[kind] ?? {})),
     /** Record one of them, or with no value forget it. */
-    set: (kind, key, value, page = thisPage) =>
-      change((work) => {
-        const part = ((work.pages[page] ??= {})[kind] ??= {});
-        if (value === undefined) delete part[key];
-        else part[key] = value;
-      }),
+    set: (kind, key, value, page = thisPage) => change((work) => bookRecord.set(work, page, kind, key, value)),
+    /** What the reader should know, if their work is not being kept as it should be. */
+    trouble() {
+      load();
+      if (!endangered()) return bookFolder.trouble();
+      const cure = failure.damaged ? " Importing a backup, on the book's first page, replaces it." : "";
+      return `Your work lasts only while this page is open: ${failure.cause}.${cure}`;
+    },
+    unexported: () => !bookRecord.same(load(), bookRecord.blank()) && Boolean(unsaved || !localStorage.getItem(EXPORTED)),
     download() {
-      const file = new Blob([JSON.stringify(load(), null, 1)], { type: "application/json" });
+      const file = new Blob([bookRecord.asFile(load())], { type: "application/json" });
       element("a", { href: URL.createObjectURL(file), download: "nnchapter-work.json" }).click();
-    },
-    token() {
-      try {
-        return token ?? localStorage.getItem(TOKEN);
-      } catch {
-        return null;
-      }
-    },
-    forgetToken(refused) {
-      if (token) token = null;
-      else if (this.token() === refused) localStorage.removeItem(TOKEN);
+      if (!unsaved) localStorage.setItem(EXPORTED, "all");
+      announce();
     },
   };
 })();
-
-/** A new element. Text among its children stays text. */
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function bookButton(text, onclick) {
-  return element("button", { className: "book-button", type: "button", onclick }, text);
-}

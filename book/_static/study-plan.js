@@ -11,6 +11,7 @@ for (const plan of document.querySelectorAll(".study-plan")) {
     return cells[i][0].appendChild(tick);
   });
   const [next, message] = [element("p"), element("p", { role: "status" })];
+  const warning = element("p", { className: "live-warning", role: "alert" });
 
   function show() {
     const unfinished = [];
@@ -25,29 +26,7 @@ for (const plan of document.querySelectorAll(".study-plan")) {
     }
     cells.at(-1)[1].textContent = `${chapters.length - unfinished.length} of ${chapters.length}`;
     next.replaceChildren(...(unfinished.length ? ["Next: ", unfinished[0].cloneNode(true)] : ["You have finished the course."]));
-    if (bookStore.trouble()) next.append(`. Progress is not being saved: ${bookStore.trouble()}.`);
-  }
-
-  // Of two records of one task, the better stands. Of two edits of one cell, both are kept.
-  const MERIT = ["missed", "ticked", "later", "first", "checked"];
-  function merge(mine, theirs) {
-    let setAside = 0;
-    for (const [page, kinds] of Object.entries(theirs.pages)) {
-      for (const [kind, records] of Object.entries(kinds)) {
-        const own = ((mine.pages[page] ??= {})[kind] ??= {});
-        for (const [key, value] of Object.entries(records)) {
-          const before = Object.hasOwn(own, key) ? own[key] : undefined;
-          if (kind === "edits" && before !== undefined && before !== value) {
-            let spare = key;
-            while (Object.hasOwn(own, spare) || Object.hasOwn(records, spare)) spare += "\n"; // no cell ends so
-            own[spare] = before;
-            setAside++;
-          }
-          if (kind === "edits" || MERIT.indexOf(value) >= MERIT.indexOf(before)) own[key] = value;
-        }
-      }
-    }
-    return setAside;
+    warning.textContent = bookStore.trouble();
   }
 
   const chooser = element("input", { type: "file", accept: ".json", hidden: true });
@@ -55,13 +34,11 @@ for (const plan of document.querySelectorAll(".study-plan")) {
     const [file] = chooser.files;
     try {
       if (file.size > LARGEST_FILE) throw new Error("it is larger than 5 MB");
-      const theirs = bookStore.parse(await file.text());
-      let setAside;
-      bookStore.change((mine) => (setAside = merge(mine, theirs)));
-      message.textContent = bookStore.trouble()
-        ? `${file.name} is shown here, but the chapters will not see it: ${bookStore.trouble()}.`
-        : `${file.name} has been added to your work.` +
-          (setAside ? " Where it edits a cell that you had edited, your version is at the top of that chapter." : "");
+      const backup = bookRecord.parse(await file.text());
+      bookFolder.overrule();
+      const setAside = bookStore.restore(backup);
+      message.textContent = `${file.name} has been added to your work.` +
+        (setAside ? " Where it edits a cell that you had edited, your version is at the top of that chapter." : "");
     } catch (error) {
       message.textContent = `${file.name} was not imported, because ${error.message}. Your work is as it was.`;
     }
@@ -69,7 +46,7 @@ for (const plan of document.querySelectorAll(".study-plan")) {
   };
 
   const buttons = [bookButton("Export my work", bookStore.download), " ", bookButton("Import a file", () => chooser.click())];
-  plan.append(next, element("p", {}, ...buttons, chooser), message);
+  plan.append(next, warning, element("p", {}, ...buttons, chooser), message);
   bookStore.watch(show);
   show();
 }

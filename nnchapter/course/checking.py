@@ -21,7 +21,7 @@ Function = Callable[..., Any]
 
 @dataclass(frozen=True)
 class Verdict:
-    """What `check` found. It shows itself as a cell's last line."""
+    """What `check` found."""
 
     label: str
     state: str  # "untried", "wrong" or "right"

@@ -1,10 +1,12 @@
 """An explorable is a drawing function and its controls. It knows nothing of how it is shown."""
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from matplotlib.figure import Figure
+
 from ..figures.animation import Animation
-from ..figures.style import Figure
 from .controls import Control
 
 Drawing = Callable[..., tuple[Figure, str]]
@@ -40,7 +42,15 @@ class Explorable:
 
     def _draw_at(self, positions: Iterable[Any]) -> tuple[Figure, str]:
         settings = zip(self.controls.items(), positions, strict=True)
-        return self.draw(**{name: control.value(at) for (name, control), at in settings})
+        match self.draw(**{name: control.value(at) for (name, control), at in settings}):
+            case Figure() as figure, reading:
+                if figure.canvas.manager:  # or pyplot would keep every frame, and show it as well
+                    sys.modules["matplotlib.pyplot"].close(figure)
+                return figure, str(reading)
+        raise TypeError(
+            "The function given to explore must return a figure and a line of text, as in "
+            'return figure, "What it shows." With pyplot, the figure is plt.gcf().'
+        )
 
     def __repr__(self) -> str:
         return f"<Explorable {self.draw.__name__}>"

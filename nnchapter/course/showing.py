@@ -21,7 +21,7 @@ class Shown(Explorable):
 
 
 def explore(draw: Drawing, *, goal: str, **controls: Control) -> Explorable:
-    """Put controls on a function that returns a figure and a one-line reading of it.
+    """Put controls on a function that returns a matplotlib figure and a one-line reading of it.
 
     As the last line of a cell, this gives ipywidgets in a notebook, and precomputed frames on the
     built site. With over 200 settings there are too many frames, so the site shows a still until

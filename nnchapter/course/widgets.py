@@ -22,7 +22,8 @@ def as_widget(explorable: Explorable) -> Any:
         try:
             picture.value, text = explorable.picture(position() for position in positions)
         except Exception as error:  # most front ends hide errors in callbacks
-            reading.value = escape(f"Cannot draw this setting. {type(error).__name__}: {error}")
+            text = f"Cannot draw this setting. {type(error).__name__}: {error}"
+            reading.value = f'<span class="failure">{escape(text)}</span>'
             raise
         reading.value = escape(text)
 
@@ -50,28 +51,32 @@ def slider(control: Slider, redraw: Callable[..., None], letters: int) -> Live:
 
 
 def grid(control: Pixels, redraw: Callable[..., None]) -> Live:
-    ink = list(control.start)
+    # One hidden widget holds the whole drawing, so that the page can keep it and put it back.
+    drawing = "".join(str(int(on)) for on in control.start)
+    ink = ipywidgets.Text(drawing, description=control.label, layout={"display": "none"})
     square = ipywidgets.Layout(width="2rem", height="2rem", margin="0", padding="0")
-    buttons = [ipywidgets.Button(layout=square) for _ in ink]
+    buttons = [ipywidgets.Button(layout=square) for _ in drawing]
 
-    def paint() -> None:
-        for button, on, (row, column) in zip(buttons, ink, np.ndindex(control.shape), strict=True):
+    def position() -> tuple[bool, ...]:
+        return tuple(pixel == "1" for pixel in ink.value)
+
+    def paint(change: object = None) -> None:
+        places = np.ndindex(control.shape)
+        for button, on, (row, column) in zip(buttons, position(), places, strict=True):
             button.button_style = "primary" if on else ""
             button.tooltip = f"Row {row + 1}, column {column + 1}: {'ink' if on else 'paper'}"
 
-    def press(button: Any) -> None:
-        if button is clear:
-            ink[:] = [False] * len(ink)
-        else:
-            ink[buttons.index(button)] ^= True
-        paint()
-        redraw()
+    def press(pressed: Any) -> None:
+        pixels = (on ^ (button is pressed) for button, on in zip(buttons, position(), strict=True))
+        ink.value = "".join(str(int(on and pressed is not clear)) for on in pixels)
 
     clear = ipywidgets.Button(description="Clear", layout={"width": "6rem"})
     for button in [*buttons, clear]:
         button.on_click(press)
+    ink.observe(paint, "value")
+    ink.observe(redraw, "value")
     paint()
     columns = {"grid_template_columns": f"repeat({control.shape[1]}, 2rem)", "grid_gap": "2px"}
     board = ipywidgets.GridBox(buttons, layout=columns).add_class("pixels")
-    parts = [ipywidgets.Label(control.label), board, clear]
-    return ipywidgets.VBox(parts, layout={**WIDE, "align_items": "center"}), lambda: tuple(ink)
+    parts = [ipywidgets.Label(control.label), board, clear, ink.add_class("drawing")]
+    return ipywidgets.VBox(parts, layout={**WIDE, "align_items": "center"}), position

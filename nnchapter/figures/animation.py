@@ -7,9 +7,10 @@ frame to the next. So their picture is kept, and each frame is drawn on top of i
 from typing import Any
 
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from .style import Figure, as_png
+from .style import as_png, whole_png
 
 
 class Animation:
@@ -20,9 +21,9 @@ class Animation:
         self.backdrop: Any = None
 
     def png(self, figure: Figure) -> bytes:
-        """The same picture as `figure.png()`."""
+        """The same picture as `whole_png(figure)`."""
         if isinstance(figure.get_layout_engine(), ConstrainedLayoutEngine):
-            return figure.png()
+            return whole_png(figure)
         size = (*figure.canvas.get_width_height(), figure.dpi)
         if size != self.size:  # a renderer remembers the text that it has measured
             self.size, self.renderer, self.look = size, RendererAgg(*size), None

@@ -50,12 +50,16 @@ class Figure(matplotlib.figure.Figure):
         super().__init__(figsize=(WIDTH, height), dpi=190, layout="constrained")
 
     def png(self) -> bytes:
-        canvas = FigureCanvasAgg(self)
-        canvas.draw()
-        return as_png(canvas.get_renderer())
+        return whole_png(self)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(), {"width": 640}
+
+
+def whole_png(figure: matplotlib.figure.Figure) -> bytes:
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return as_png(canvas.get_renderer())
 
 
 def as_png(renderer: Any) -> bytes:

@@ -3,9 +3,11 @@
 import base64
 import io
 import json
+import numbers
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import comm
@@ -13,6 +15,10 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+from .session import files
+
+DOWNLOAD = "application/vnd.nnchapter.file+json"  # see book/_static/live/render.js
 
 
 class Kernel:
@@ -35,8 +41,10 @@ class Kernel:
         kind, content = request["header"]["msg_type"], request["content"]
         try:
             if kind == "execute_request":
-                quiet = content["silent"]
+                quiet, before = content["silent"], files()
                 self.shell.run_cell(content["code"], store_history=not quiet, silent=quiet)
+                for file, _ in sorted(files().items() - before.items()):
+                    offer(file)
             else:  # a widget's comm_msg or comm_close
                 getattr(comm.get_comm_manager(), kind)(None, None, request)
         finally:
@@ -57,11 +65,23 @@ class Kernel:
             "metadata": metadata or {},
             "buffers": [bytes(part) for part in buffers or []],
         }
-        self.post(json.dumps(message, default=as_text))
+        # JSON has no NaN or infinity. Jupyter's own kernel sends their names, as text.
+        names = {"NaN": "nan", "Infinity": "inf", "-Infinity": "-inf"}
+        plain = json.loads(json.dumps(message, default=as_json), parse_constant=names.get)
+        self.post(json.dumps(plain))
 
 
-def as_text(value: object) -> str:
-    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+def as_json(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    if isinstance(value, numbers.Real):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    return list(value) if isinstance(value, Iterable) else str(value)
+
+
+def offer(file: Path) -> None:
+    """A file that a cell has saved is only in this Python's memory, until it is downloaded."""
+    send("display_data", {"data": {DOWNLOAD: {"name": file.name, "content": file.read_bytes()}}})
 
 
 def send(kind: str, content: Any, **extras: Any) -> None:
@@ -73,12 +93,21 @@ class Stream(io.TextIOBase):
     """Sends each line as it is printed, but not so often that a loop could freeze the page."""
 
     BURST, PERIOD = 30, 0.25  # messages, seconds
+    encoding = "UTF-8"
 
     def __init__(self, kernel: Kernel, name: str) -> None:
         self.kernel, self.name, self.waiting = kernel, name, list[str]()
         self.allowed, self.renewal = 0, 0.0
 
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """The next cell needs it too."""
+
     def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text)}")
         self.waiting.append(text)
         if "\n" in text:
             self.flush()

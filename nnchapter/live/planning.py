@@ -1,103 +1,137 @@
-"""Decides which cells must run before a given one, from the names that each reads and writes.
+"""Decides which results are current, and which cell must run next.
 
-A cell should see every name as it would be had the page just run from the top. So each run of a
-cell has a signature, made from its code and the signatures of the cells that it read from. The
-page remembers which signature last wrote each name, and a cell runs again where that is wrong.
+A result is current if a run of the whole page, from the top, would give it. In such a run a cell
+that fails leaves nothing behind, and a cell that needs one of its names does not run.
+
+A `World` is all that the cells so far have left: the object under each name, and the contents of
+each object. A `Run` records the entries that its cell saw and those that it changed. So the page
+can be followed from the top without running anything: a run still stands if what it saw is there.
 """
 
-import ast
-import dis
-import functools
-import hashlib
-import warnings
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from types import CodeType
+from types import ModuleType
+from typing import Any
 
-LOADS = "LOAD_NAME", "LOAD_GLOBAL"
+from .names import INDIRECT, names_in
 
-
-@dataclass
-class Names:
-    reads: set[str] = field(default_factory=set)  # before the cell itself has written them
-    later: set[str] = field(default_factory=set)  # read by its functions, whenever they are called
-    writes: set[str] = field(default_factory=set)
-    imports: set[str] = field(default_factory=set)
-    alters: set[str] = field(default_factory=set)  # as in x[0] = 1, or x.append(1)
+World = dict[Any, Any]  # by name, or by things.Thing
+ABSENT = object()
+BROKEN = object()  # under a name whose cell has failed
+READERS_CODE = "<the reader's>"  # among what a name's functions read, if the reader wrote any
 
 
-@functools.lru_cache(maxsize=512)
-def names_in(code: str) -> Names:
-    found = Names()
-    with warnings.catch_warnings(action="ignore"):  # running the cell will show them
-        tree, compiled = ast.parse(code), compile(code, "cell", "exec")
-    for step in dis.get_instructions(compiled):
-        if step.opname in LOADS and step.argval not in found.writes:
-            found.reads.add(step.argval)
-        elif step.opname in ("STORE_NAME", "STORE_GLOBAL", "DELETE_NAME"):
-            found.writes.add(step.argval)
-    for inner in inner_code(compiled):
-        found.reads |= globals_of(inner) - found.writes
-        if not inner.co_name.endswith("comp>"):  # a comprehension is over when its cell is
-            found.later |= globals_of(inner)
-    for node in ast.walk(tree):
-        match node:
-            case ast.alias():
-                found.imports.add(node.asname or node.name.partition(".")[0])
-            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-                found.alters |= owner(node)
-            case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
-                found.alters |= owner(method)
-    return found
+@dataclass(frozen=True)
+class Awaited:
+    """Under a name whose cell has yet to run."""
+
+    cell: str
 
 
-def inner_code(code: CodeType) -> list[CodeType]:
-    """The functions, classes and comprehensions that are written directly in `code`."""
-    return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+@dataclass(frozen=True)
+class Cell:
+    key: str
+    code: str
+    original: str  # the book's code
+    asked: int = 0  # how often the reader has asked for it: each time calls for a new run
+    stopped: bool = False  # the reader cut this very run short
+    scratch: bool = False  # it leaves nothing to later cells
 
 
-def globals_of(code: CodeType) -> set[str]:
-    own = {step.argval for step in dis.get_instructions(code) if step.opname in LOADS}
-    return own.union(*map(globals_of, inner_code(code)))
+@dataclass(eq=False)
+class Run:
+    cell: Cell
+    reads: set[str]
+    world: World  # as the cell left it, for its widgets
+    saw: World
+    changed: World
+    worked: bool
+    meddled: bool  # it changed something in place that was there before it
+    lively: bool  # it left something that acts when it is used; see things.lively
+    spent: bool = False  # something that it made has since been used, and cannot be put back
+
+    def stands(self, cell: Cell, reads: set[str], world: World) -> bool:
+        same = (self.cell.code, self.cell.asked, self.reads) == (cell.code, cell.asked, reads)
+        unchanged = (world.get(key, ABSENT) is value for key, value in self.saw.items())
+        return same and not self.spent and all(unchanged)
 
 
-def owner(node: ast.expr) -> set[str]:
-    """The x of x.a[0].b, if there is one."""
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return {node.id} if isinstance(node, ast.Name) else set()
+@dataclass(eq=False)
+class Place:
+    """A cell, at its place in the page. `state` is "done", "error", "blocked" or "due"."""
+
+    cell: Cell
+    state: str
+    needs: set[str]  # the cells to run before it
+    reads: set[str] = field(default_factory=set)
+    world: World = field(default_factory=dict)  # if it is due
 
 
-class Page:
-    """What each cell reads and writes, and the signature that a run of it would have now."""
+def survey(cells: list[Cell], runs: Mapping[str, Run]) -> Iterator[Place]:
+    world: World = {}
+    carried: dict[str, set[str]] = {}  # what the functions behind each name may read
+    ambient: set[str] = set()  # and those that a cell may have put inside any object
+    for position, cell in enumerate(cells):
+        names, book, run = names_in(cell.code), names_in(cell.original), runs.get(cell.key)
+        reads = all_reads(names.reads | ambient, carried, world) if names.valid else set()
+        edited, found = cell.code != cell.original, [world.get(name) for name in reads]
+        needs = {value.cell for value in found if isinstance(value, Awaited)}
+        # The book's own cells change only the names that they show; a test sees to that. Any
+        # other code could change anything, and must run before a later result can be trusted.
+        altered = (world.get(name) for name in names.alters & names.reads & world.keys())
+        unpredictable = (
+            edited
+            or READERS_CODE in reads
+            or any(not isinstance(value, ModuleType) for value in altered)
+            or bool(run and run.meddled)
+        )
 
-    def __init__(self, cells: list[str]) -> None:
-        names = [names_in(code) for code in cells]
-        modules = set().union(*(cell.imports for cell in names))
-        self.writer: dict[str, int] = {}  # the last cell, so far, to write each name
-        self.sources: list[dict[str, int]] = []  # the cell that each name of a cell comes from
-        self.signatures: list[str] = []
-        self.writes: list[list[str]] = []
-        for i, cell in enumerate(names):
-            source: dict[str, int] = {}
-            wanted = set(cell.reads)
-            while wanted := (wanted & self.writer.keys()) - source.keys():
-                source |= {name: self.writer[name] for name in wanted}
-                # A function from an earlier cell reads its globals now, not when it was defined.
-                wanted = set().union(*(names[self.writer[name]].later for name in wanted))
-            history = cells[i], sorted({self.signatures[j] for j in source.values()})
-            self.signatures.append(hashlib.sha256(repr(history).encode()).hexdigest()[:16])
-            self.sources.append(source)
-            self.writes.append(sorted(cell.writes | (cell.alters & cell.reads) - modules))
-            self.writer |= dict.fromkeys(self.writes[i], i)
+        if any(value is BROKEN for value in found):
+            state = "blocked"
+        elif cell.stopped and unpredictable:  # it may be an endless loop
+            state = "error"
+        elif run and not needs and not cell.stopped and run.stands(cell, reads, world):
+            state = "done" if run.worked else "error"
+        else:
+            state = "due"
+        yield Place(cell, state, needs, reads, dict(world) if state == "due" else {})
 
-    def plan(self, target: int, written: dict[str, str]) -> list[int]:
-        """The cells to run, ending with `target`. `written` has each name's last signature."""
-        chosen, missing = set[int](), {target}
-        while missing:  # a cell that joins may overwrite a name that a later one needs
-            chosen |= missing
-            missing, state = set(), dict(written)
-            for i in sorted(chosen):
-                needs = self.sources[i].items()
-                missing |= {j for name, j in needs if state.get(name) != self.signatures[j]}
-                state |= dict.fromkeys(self.writes[i], self.signatures[i])
-        return sorted(chosen)
+        if cell.scratch:
+            continue
+        written = names.writes if names.valid else names.writes | book.writes
+        if state == "done" and run:
+            world |= run.changed
+            written = {key for key in run.changed if isinstance(key, str)}
+        elif state != "due":
+            world |= dict.fromkeys(written - (names.imports & world.keys()), BROKEN)
+        elif unpredictable:
+            yield from (Place(later, "due", {cell.key}) for later in cells[position + 1 :])
+            return
+        else:
+            world |= dict.fromkeys(written, Awaited(cell.key))
+
+        behind = names.later.union(*(carried.get(name, ()) for name in reads))
+        if names.definitions - book.definitions or (edited and run and run.lively):
+            behind.add(READERS_CODE)
+        carried |= {name: set() if name in names.imports else behind for name in written}
+        if state == "done" and run and run.meddled:
+            ambient |= behind
+
+
+def all_reads(reads: set[str], carried: dict[str, set[str]], world: World) -> set[str]:
+    """A function reads its globals when it is called, not when it was defined."""
+    while more := set().union(*(carried.get(name, ()) for name in reads)) - reads:
+        reads = reads | more
+    if reads & INDIRECT:
+        usable = {name for name in carried if world.get(name) is not BROKEN}
+        return reads | usable | {READERS_CODE}
+    return reads
+
+
+def first_step(places: list[Place], target: str) -> Place | None:
+    """The cell to run now for the sake of `target`, unless that is settled."""
+    place = next(place for place in places if place.cell.key == target)
+    while place.state == "due" and place.needs:
+        needs = place.needs
+        place = next(earlier for earlier in places if earlier.cell.key in needs)
+    return place if place.state == "due" else None

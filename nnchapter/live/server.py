@@ -20,19 +20,27 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from tornado import httpserver, netutil, web, websocket
 
+from .work import Work
+
 HOST = "127.0.0.1"
 LARGEST_MESSAGE = 150 * 2**20  # a table of 100 MB, in base 64
 
 
-class KernelSocket(websocket.WebSocketHandler):
-    """One kernel, which lives as long as its socket. Tornado refuses other origins."""
-
-    life: asyncio.Task[None] | None = None
-
+class WithToken(web.RequestHandler):
     def prepare(self) -> None:
         token = self.get_query_argument("token", "").encode()
         if not secrets.compare_digest(token, self.settings["token"].encode()):
             raise web.HTTPError(403)
+
+
+class PrivateWork(WithToken, Work):
+    pass
+
+
+class KernelSocket(WithToken, websocket.WebSocketHandler):
+    """One kernel, which lives as long as its socket. Tornado refuses other origins."""
+
+    life: asyncio.Task[None] | None = None
 
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
@@ -100,10 +108,7 @@ def listen(port: int) -> list[socket.socket]:
         with contextlib.suppress(OSError):
             sockets = netutil.bind_sockets(candidate, HOST)
             if candidate != port:
-                print(
-                    f"Port {port} is not free, so the book is on {candidate}. Your browser keeps "
-                    "the work done on each port apart, and loses none."
-                )
+                print(f"Port {port} is not free, so the book is on {candidate}.")
             return sockets
     sys.exit(f"No port from {port} upwards could be opened. Choose another with --port.")
 
@@ -113,6 +118,7 @@ async def serve(site: Path, port: int, open_browser: bool) -> None:
     token, sockets = secrets.token_hex(24), listen(port)
     routes: Any = [
         ("/kernel", KernelSocket),
+        ("/work", PrivateWork, {"folder": Path.cwd()}),
         ("/", web.RedirectHandler, {"url": "/book/intro.html", "permanent": False}),  # with ?token
         ("/(.*)", Files, {"path": site}),
     ]

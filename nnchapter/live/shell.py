@@ -1,70 +1,51 @@
 """What the page asks of IPython, in either kind of kernel, besides running cells."""
 
+import functools
 import gc
 import importlib
-import itertools
 import json
-import re
-import traceback
-from types import TracebackType
 from typing import Any
 
 from IPython.core import page as pager
 from IPython.core.interactiveshell import InteractiveShell
 
-from .planning import Page, names_in
+from .errors import Errors
+from .planning import Cell
+from .session import Session
 
 
-def prepare() -> None:
+@functools.cache
+def prepare() -> Session:
     shell: Any = InteractiveShell.instance()
     shell.run_line_magic("colors", "nocolor")
     shell.set_hook("show_in_pager", pager.as_hook(pager.display_page), 90)  # for len?
-    shell.set_custom_exc((Exception,), show_error)
+    shell.displayhook.cache_size = 0  # or `_` and `Out` would tell in what order the cells ran
+    Errors(shell)
     # Each frame of a slider leaves a figure to collect. Searching all the libraries' objects as
     # well would stall it every second or two. Every page needs them, so load them and exempt them.
     importlib.import_module("nnchapter.course")
     gc.freeze()
 
+    shell.user_ns_hidden.update(shell.user_ns)
+    session = Session(shell.user_ns, shell.user_ns_hidden)
+    shell.events.register("pre_run_cell", lambda info: session.begin())
+    shell.events.register("post_run_cell", lambda result: session.end(result and result.success))
+    return session
+
 
 def answer(question: str) -> None:
-    """Send the page the plan for running one cell."""
+    """Send the page each cell's state, and the cell to run next for the sake of its target."""
+    cells, target = json.loads(question)
+    session = prepare()
+    places = session.plan([Cell(**cell) for cell in cells], target)
+    plan = {
+        "states": {place.cell.key: place.state for place in places},
+        "next": session.due and session.due.cell.key,
+    }
     shell: Any = InteractiveShell.instance()
-    cells, target, written = json.loads(question)
-    page = Page([as_python(shell, **cell) for cell in cells])
-    gone = list(written.keys() - page.writer.keys())  # no cell makes them any more
-    for name in gone:
-        shell.user_ns.pop(name, None)
-    plan = {"steps": page.plan(target, written), "signatures": page.signatures}
-    shell.display_pub.publish({"application/json": plan | {"writes": page.writes, "gone": gone}})
+    shell.display_pub.publish({"application/json": plan})
 
 
-def as_python(shell: Any, code: str, runs: int, wrote: list[str]) -> str:
-    """Plain Python that reads and writes what the cell does."""
-    try:
-        python = shell.transform_cell(re.sub(r"\A\s*%%.*|^%time(it)? ", "", code, flags=re.M))
-        names_in(python)
-    except Exception:  # the cell will report it; meanwhile it stands for the names that it had
-        python = " = ".join([*wrote, ascii(code)])
-    # A cell that the reader runs again may give something new, such as a file that has changed.
-    return f"{python}\n# run {runs}"
-
-
-def show_error(
-    shell: Any, kind: type, error: BaseException, trace: TracebackType, tb_offset: object = None
-) -> None:
-    """A traceback of the reader's own lines, with each stretch of library code as one line."""
-    lines = []
-    frames = traceback.walk_tb(trace)
-    for own, stretch in itertools.groupby(frames, lambda f: f[0].f_globals is shell.user_ns):
-        if own:
-            for frame in traceback.StackSummary.extract(stretch):
-                place = "the cell" if frame.name == "<module>" else f"the cell with {frame.name}"
-                lines.append(f"Line {frame.lineno} of {place}:\n    {frame.line}")
-        elif lines:  # before the reader's first line there is only IPython
-            lines.append(f"Then inside {next(stretch)[0].f_globals.get('__name__', 'a library')}")
-    if len(lines) > 8:
-        lines[4:-4] = [f"... {len(lines) - 8} more calls ..."]
-    summary = list(traceback.TracebackException(kind, error, trace).format_exception_only())
-    if isinstance(error, SyntaxError) and not lines:
-        summary[0], summary[-1] = f"Line {error.lineno} of the cell:\n", f"SyntaxError: {error.msg}"
-    shell._showtraceback(kind, error, [*lines, "".join(summary).rstrip()])
+def resume(key: str) -> None:
+    """The messages that follow are for the widgets of this cell."""
+    prepare().resume(key)

@@ -4,14 +4,13 @@ import json
 import os
 import re
 import threading
-import urllib.request
 
 import pytest
 
 from booksite.printing import PrintError
 from booksite.printing.press import chromium
 from booksite.runtime import OFFICIAL, WHEELS_VARIABLE
-from reading import serving
+from reading import SMALL, serving
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -44,10 +43,10 @@ def browser(unavailable):
         unavailable(str(error))
 
 
-@pytest.fixture(scope="session")
-def served(site, tmp_path_factory):
-    """The address, with its token, of one `nnchapter serve` that the tests share."""
-    with serving(site / "html", tmp_path_factory.mktemp("reader")) as (_, address):
+@pytest.fixture
+def served(site, tmp_path):
+    """The address, with its token, of an `nnchapter serve` whose course folder is `tmp_path`."""
+    with serving(site / "html", tmp_path) as (_, address):
         yield address
 
 
@@ -63,7 +62,7 @@ class Visits:
         context = self.browser.new_context(**options)
         self.contexts.append(context)
         context.set_default_timeout(15_000)
-        context.route(re.compile(f"^(?!{root}|blob:|{OFFICIAL})"), self.refuse)
+        context.route(re.compile(f"^(?!{root}|blob:)"), self.refuse)
         context.on("weberror", lambda event: self.problems.append(str(event.error)))
         context.on("console", lambda m: m.type == "error" and self.problems.append(m.text))
         if prepare:
@@ -96,23 +95,40 @@ def visit(browser, address, site, unavailable):
 
 
 @pytest.fixture(scope="session")
-def wheels(site):
-    return json.loads((site / "html/_python/wheels.json").read_text())
-
-
-@pytest.fixture(scope="session")
-def can_draw(wheels):
-    if any(wheel["address"].startswith(OFFICIAL) for wheel in wheels):
-        try:
-            urllib.request.urlopen(f"{OFFICIAL}pyodide-lock.json", timeout=10).close()
-        except OSError as error:
-            pytest.skip(
-                f"The browser's Python has no matplotlib: {WHEELS_VARIABLE} is not set, and "
-                f"Pyodide's distribution cannot be reached ({error})."
-            )
+def browsers_python(site, unavailable):
+    if OFFICIAL in (site / "html/_python/wheels.json").read_text():
+        unavailable(
+            "The site lacks matplotlib for the browser: the build could not fetch Pyodide's "
+            f"wheels, and {WHEELS_VARIABLE} is not set."
+        )
 
 
 @pytest.fixture(params=["browser", "local"])
 def server(request):
     """Each kind of Python in turn: None for the browser's, or the address of the local server."""
-    return request.getfixturevalue("served") if request.param == "local" else None
+    return request.getfixturevalue("served" if request.param == "local" else "browsers_python")
+
+
+REPLACE_CELLS = """document.addEventListener("readystatechange", () => {
+  for (const [i, box] of document.querySelectorAll(".cell:has(.cell_input)").entries()) {
+    box.querySelector(".cell_output")?.remove();
+    if (i >= codes.length) box.remove();
+    else box.querySelector("pre").textContent = codes[i];
+  }
+}, { once: true });"""
+
+
+@pytest.fixture
+def small_page(visit):
+    """Opens a chapter whose cells have been replaced by `codes`."""
+
+    def open_page(server, codes=SMALL, stored=None, **options):
+        def prepare(context):
+            context.add_init_script(f"const codes = {json.dumps(codes)}; {REPLACE_CELLS}")
+            if stored:
+                store = f"localStorage.nnchapter ??= {json.dumps(stored)}"
+                context.add_init_script(f"if (location.host) {store}")
+
+        return visit("art", server, prepare, **options)
+
+    return open_page

@@ -7,7 +7,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 from pages import CHAPTERS
-from reading import block_storage, cell, press, run, run_page, until
+from reading import block_storage, cell, choose, code_in, exported, go, press, run, run_page, until
 
 # Format 1, as readers have it. Every later edition must open this whole.
 RELEASED = {
@@ -27,24 +27,8 @@ RELEASED = {
 }
 
 
-def go(tab, name):
-    tab.goto(f"{tab.url.rpartition('/')[0]}/{name}.html")
-
-
 def first_row(tab):
     return tab.locator(".study-plan tbody tr").first
-
-
-def choose(tab, button, name, content):
-    with tab.expect_file_chooser() as chooser:
-        tab.get_by_role("button", name=button).click()
-    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
-
-
-def exported(tab):
-    with tab.expect_download() as download:
-        press(tab, "Export my work")
-    return json.loads(download.value.path().read_text("utf-8"))
 
 
 def test_a_quiz_explains_itself_and_the_plan_shows_what_is_finished(visit):
@@ -80,9 +64,26 @@ def test_an_exercise_is_diagnosed_and_then_recorded(visit, served):
     code = "def match(x, t):\n    return x @ t / {}.sum()\ncheck('ex-art-match', match)"
     expect(run(box, code.format("t"))).to_contain_text("divided the match by the template's size")
     expect(tick).not_to_be_checked()
-    expect(run(box, code.format("x"))).to_contain_text("Correct.")
+    output = run(box, code.format("x") + "\nprint('after')")
+    expect(output).to_have_text(
+        "Correct. Your function gives the right result on all 5 inputs. after"
+    )
     tab.reload()
     expect(tick).to_be_checked()
+    expect(box.get_by_role("textbox")).to_contain_text("x @ t / x.sum()")
+    expect(box.locator(".cell_output")).to_be_hidden()  # it says "Your turn"
+
+    room = tab.locator("#ex-art-match + .cell + .scratch")
+    press(room, "Try things out")
+    expect(room.get_by_role("textbox")).to_be_focused()
+    expect(run(room, "print(match(C, C))\nmatch = None")).to_have_text("1.0")
+    later = tab.locator("#ex-art-search + .cell")
+    for code in ("check('ex-art-match', match)", "v = check('ex-art-match', match);"):
+        expect(run(later, code).locator(".verdict.right")).to_have_count(1)
+    tab.reload()
+    expect(room.get_by_role("textbox")).to_be_visible()
+    assert code_in(room) == "print(match(C, C))\nmatch = None"
+    assert tab.locator(".scratch").count() == tab.locator("div.exercise").count()
 
 
 def test_work_moves_by_file_and_an_import_loses_nothing(visit):
@@ -109,7 +110,8 @@ def test_work_moves_by_file_and_an_import_loses_nothing(visit):
     )
     expect(first_row(tab)).to_contain_text("quiz 3/5, exercises 2/5")
     go(tab, "art")
-    for text in ("You have edited a cell", mine, "kept"):
+    expect(cell(tab, 8).get_by_role("textbox")).to_have_text("theirs")
+    for text in (mine, "kept"):
         expect(tab.locator(".saved-edits")).to_contain_text(text)
 
 
@@ -119,15 +121,13 @@ def test_with_storage_blocked_quizzes_and_the_plan_still_work(visit):
     expect(tab.get_by_text("at the first try")).to_have_count(1)
     go(tab, "intro")
     first_row(tab).get_by_role("checkbox").check()
-    expect(tab.locator(".study-plan")).to_contain_text("Progress is not being saved")
+    expect(tab.locator(".study-plan")).to_contain_text("lasts only while this page is open")
     assert exported(tab)["pages"] == {"art": {"reading": {"chapter": "read"}}}
     visit.allow("blocked")  # the theme's own scripts do not expect it
     visit.allow("theme mode")
 
 
-def test_the_capstone_runs_on_a_file_that_never_leaves_the_page(request, visit, server, tmp_path):
-    if not server:
-        request.getfixturevalue("can_draw")
+def test_the_capstone_runs_on_a_file_that_never_leaves_the_page(visit, server, tmp_path):
     x = np.random.default_rng(0).uniform(-2, 2, 80).round(2)
     names, rows = ["cost in $ per $1k", "<b>цена</b>"], np.c_[x, (x**2).round(3)].tolist()
     if server:

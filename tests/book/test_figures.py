@@ -153,7 +153,7 @@ def test_each_click_on_the_pixels_draws_once():
         return line(1)
 
     _, pixels, _, _ = as_widget(explore(draw, goal="", x=Pixels("x", [[1, 0, 1]]))).children
-    _, board, clear = pixels.children
+    _, board, clear, _ = pixels.children
     board.children[1].click()
     assert board.children[1].tooltip == "Row 1, column 2: ink"
     clear.click()

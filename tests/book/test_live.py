@@ -1,51 +1,20 @@
 """Running and editing cells in the page, with both kinds of Python."""
 
+import contextlib
 import json
 import re
+import string
+import time
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from answers import solution, stubs
-from booksite.runtime import OFFICIAL, PYODIDE_ONLY, TAG
+from booksite.printing.press import on_path
+from booksite.runtime import PYODIDE_ONLY, TAG
 from booksite.vendor import PYODIDE
 from pages import CHAPTERS
-from reading import PATIENTLY, block_storage, cell, press, run, run_page, until, write
-
-SMALL = ["import numpy as np\nx = 2", "y = x + 1", "other = 0", "print(10 * y)"]
-
-
-REPLACE_CELLS = """document.addEventListener("readystatechange", () => {
-  for (const [i, box] of document.querySelectorAll(".cell:has(.cell_input)").entries()) {
-    box.querySelector(".cell_output")?.remove();
-    if (i >= codes.length) box.remove();
-    else box.querySelector("pre").textContent = codes[i];
-  }
-}, { once: true });"""
-
-
-@pytest.fixture
-def without_drawing(wheels):
-    """Leaves out the wheels that may be out of reach."""
-    here = [wheel for wheel in wheels if not wheel["address"].startswith(OFFICIAL)]
-    return lambda context: context.route("**/wheels.json", lambda route: route.fulfill(json=here))
-
-
-@pytest.fixture
-def small_page(visit, without_drawing):
-    """Opens a chapter whose cells have been replaced by `codes`."""
-
-    def open_page(server, codes=SMALL, stored=None):
-        def prepare(context):
-            without_drawing(context)
-            context.add_init_script(f"const codes = {json.dumps(codes)}; {REPLACE_CELLS}")
-            if stored:
-                store = f"localStorage.nnchapter ??= {json.dumps(stored)}"
-                context.add_init_script(f"if (location.host) {store}")
-
-        return visit("art", server, prepare)
-
-    return open_page
+from reading import PATIENTLY, cell, code_in, press, run, run_page, until, write
 
 
 def printed(tab):
@@ -54,7 +23,7 @@ def printed(tab):
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_every_chapter_runs_to_its_end_in_the_browser(can_draw, visit, name):
+def test_every_chapter_runs_to_its_end_in_the_browser(browsers_python, visit, name):
     tab = visit(name)
     before, figures = printed(tab), tab.locator("figure figcaption").all_inner_texts()
     explorables = tab.locator(".explorable").count()
@@ -73,11 +42,21 @@ def test_every_chapter_runs_to_its_end_in_the_browser(can_draw, visit, name):
         box = tab.locator(f"#{label} + .cell")
         code = f"{solution(name, label)}\ncheck({label!r}, {stubs(name)[label]})"
         expect(run(box, code)).to_contain_text("Correct.")
+        assert code_in(box) == code
 
 
-def test_widgets_redraw_one_figure_and_outlive_their_kernel(request, visit, server):
-    if not server:
-        request.getfixturevalue("can_draw")
+def test_every_printable_key_reaches_the_editor(visit, served):
+    tab = visit("art", served)
+    press(tab, "Start Python")
+    line = string.printable.strip()  # digits, letters and punctuation
+    write(cell(tab, 1), f"{line} {line}")
+    assert code_in(cell(tab, 1)) == f"{line} {line}"
+    tab.keyboard.press("NumpadDivide")
+    assert code_in(cell(tab, 1)).endswith("~/")
+    expect(run(cell(tab, 1), "print(1/2)")).to_have_text("0.5")
+
+
+def test_widgets_redraw_one_figure_and_outlive_their_kernel(visit, server):
     tab = visit("art", server)
     box = tab.locator(".explorable").first
     box.get_by_role("slider").last.fill("0")
@@ -111,7 +90,18 @@ def test_widgets_redraw_one_figure_and_outlive_their_kernel(request, visit, serv
     output = run(cell(tab, 1), "import matplotlib.pyplot as plt\nplt.plot([1, 2]);")
     expect(output.locator("img[src^='data:']")).to_have_count(1)
 
-    tab.once("dialog", lambda dialog: dialog.accept())
+    # The slider and the drawing stay as they are, through a run and through a new Python.
+    drawn = board.get_by_role("button", name=re.compile(": ink"))
+    for restart in (False, True):
+        if restart:
+            tab.once("dialog", lambda dialog: dialog.accept())
+            press(tab, "Reset page")
+            expect(box.get_by_role("slider").last).to_have_value("14")
+        run_page(tab)
+        expect(box.get_by_role("slider", name="round")).to_have_attribute("aria-valuetext", "15")
+        expect(drawn).to_have_attribute("aria-label", "Row 4, column 3: ink")
+        expect(board).to_contain_text("Its match, 1.00")
+
     press(tab, "Reset page")
     box.get_by_role("slider").last.fill("1")
     expect(tab.locator(".explorable[data-frames]").first).to_contain_text("The input is B.")
@@ -127,7 +117,7 @@ def test_editing_errors_and_stopping(small_page, server):
     first, second, other, last = (cell(tab, i) for i in range(4))
     expect(last.locator(".cell_output")).to_have_text("30")
 
-    # The last cell needs the two first, and not the third.
+    # The last cell needs the two first. An error in the third does not stop it.
     write(first, "import numpy as np\nx = 4")
     write(other, "1 / 0")
     expect(run(last)).to_have_text("50")
@@ -163,24 +153,6 @@ def test_editing_errors_and_stopping(small_page, server):
         expect(run(last, f"print(y, {len(loop)})")).to_have_text(f"5 {len(loop)}")
 
 
-def test_no_old_result_passes_for_a_current_one(small_page, served):
-    tab = small_page(served)
-    run_page(tab)
-    first, second, other, last = (cell(tab, i) for i in range(4))
-    run(first, "x = 3")
-    expect(last).to_contain_text("Out of date")
-    expect(other).to_have_attribute("data-state", "done")
-    expect(run(last, "%%time\nprint(10 * y)")).to_contain_text("40")
-
-    for broken in ("y = (", "if x:\n        y = 1\n    y = 2"):
-        expect(run(second, broken)).to_contain_text(re.compile("(Syntax|Indentation)Error"))
-        run(last)
-        expect(last).to_contain_text("a cell that it needs has an error")
-        expect(run(other, "len?")).to_contain_text("number of items")
-    run(second, "renamed = 1")
-    expect(run(last, "print(y)")).to_contain_text("NameError")
-
-
 def test_stop_keeps_an_explorable_and_the_next_request(visit, served):
     tab = visit("pca", served)
     run_page(tab)
@@ -204,73 +176,6 @@ def test_a_widget_that_keeps_python_busy_can_be_stopped(small_page, served):
     expect(tab.get_by_role("button", name="Stop", exact=True)).to_be_disabled()
 
 
-def test_edits_survive_a_reload_and_can_be_reset(small_page, served):
-    tab = small_page(served)
-    run_page(tab)
-    write(cell(tab, 1), "y = x + 5")
-    write(cell(tab, 3), "print(-y)")
-    tab.reload()
-    expect(tab.locator(".saved-edits")).to_contain_text("You have edited 2 cells")
-    run_page(tab)
-    output = cell(tab, 3).locator(".cell_output")
-    expect(output).to_have_text("-7")
-
-    twin = tab.context.new_page()  # two tabs must not undo each other
-    twin.goto(tab.url)
-    run_page(twin)
-    write(cell(twin, 2), "other = 1")
-    expect(cell(tab, 2).get_by_role("textbox")).to_have_text("other = 1")
-    twin.close()
-
-    press(cell(tab, 3), "Reset cell")
-    expect(output).to_have_text("70")
-    tab.once("dialog", lambda dialog: dialog.dismiss())
-    press(tab, "Reset page")
-    expect(cell(tab, 1).get_by_role("textbox")).to_have_text("y = x + 5")
-    tab.once("dialog", lambda dialog: dialog.accept())
-    press(tab, "Reset page")
-    cell(tab, 2).get_by_role("textbox").press("ControlOrMeta+z")
-    tab.reload()
-    expect(tab.locator(".saved-edits")).to_contain_text("You have edited a cell")
-    run_page(tab)
-    expect(output).to_have_text("30")
-
-
-def test_an_edit_follows_its_cell_or_is_kept_aside(small_page, served):
-    edits = {"y = x + 1": "y = '<b>mine</b>'", "print(10 * y)": "print(y)"}
-    stored = json.dumps({"format": 1, "pages": {"art": {"edits": edits}}})
-    tab = small_page(served, [SMALL[0], "y = x + 2", SMALL[3]], stored)
-    run_page(tab)
-    expect(cell(tab, 2).locator(".cell_output")).to_have_text("4")
-    write(cell(tab, 0), "x = 1")
-    tab.reload()
-    expect(tab.locator(".saved-edits pre").first).to_have_text("y = '<b>mine</b>'")
-    tab.once("dialog", lambda dialog: dialog.accept())
-    press(tab, "Delete this edit")
-    expect(tab.locator(".saved-edits pre")).to_have_count(0)
-
-
-@pytest.mark.parametrize("stored", ['{"format": 2, "pages": {}, "new": 1}', "{damaged"])
-def test_work_that_cannot_be_read_is_never_overwritten(small_page, served, stored):
-    tab = small_page(served, stored=stored)
-    run_page(tab)
-    expect(run(cell(tab, 3), "print(y)")).to_have_text("3")
-    expect(tab.locator(".live-warning")).to_contain_text("only while this page is open")
-    assert tab.evaluate("localStorage.nnchapter") == stored
-
-
-def test_with_storage_blocked_the_token_and_the_cells_still_work(visit, served):
-    tab = visit("intro", served, block_storage)
-    tab.goto(served)
-    tab.locator("article").get_by_role("link", name="ART-1", exact=True).click()
-    press(tab, "Start Python")
-    until(tab, "idle")
-    expect(run(cell(tab, 1), "print(C.sum())")).to_have_text("13")
-    expect(tab.locator(".live-bar")).to_contain_text(re.compile("this computer.*while this page"))
-    visit.allow("blocked")  # the theme's own scripts do not expect it
-    visit.allow("theme mode")
-
-
 @pytest.mark.parametrize(
     ("file", "answer"),
     [
@@ -280,10 +185,9 @@ def test_with_storage_blocked_the_token_and_the_cells_still_work(visit, served):
     ],
 )
 def test_if_python_cannot_start_the_page_says_why_and_still_works(
-    visit, without_drawing, file, answer
+    browsers_python, visit, file, answer
 ):
     def routes(context):
-        without_drawing(context)
         context.route(re.compile(file), lambda route: route.fulfill(**answer))
 
     tab = visit("pca", prepare=routes)
@@ -311,6 +215,28 @@ def test_a_kernel_that_dies_or_refuses_is_reported(small_page, served, visit):
     run_page(tab, "failed")
     expect(tab.locator(".live-status")).to_contain_text("Open the address that `make serve` prints")
     visit.allow("403")
+
+
+def test_back_does_not_say_that_the_server_has_stopped(browser, served):
+    cached = {"ignore_default_args": ["--disable-back-forward-cache"]}  # as readers have it
+    with browser.browser_type.launch(executable_path=on_path(), **cached) as real:
+        tab = real.new_page()
+        tab.goto(served.replace("/?", "/book/art.html?"))
+        press(tab, "Start Python")
+        until(tab, "idle")
+        tab.locator("a.right-next").click()
+        tab.wait_for_url("**/art-stability.html")
+        # Playwright's own calls lose track of a page that returns from that cache.
+        said = []
+        line = tab.context.new_cdp_session(tab)
+        line.send("Runtime.evaluate", {"expression": "history.back()"})
+        status = {"expression": "document.querySelector('.live-status')?.textContent"}
+        for _ in range(50):
+            time.sleep(0.1)
+            with contextlib.suppress(Error):  # between the two pages
+                said.append(line.send("Runtime.evaluate", status)["result"].get("value"))
+        assert said[-1].startswith("Python was closed when you left")
+        assert not [words for words in said if "stopped" in (words or "")]
 
 
 def test_the_official_wheels_are_pinned_to_pyodides_own_hashes(site, visit):

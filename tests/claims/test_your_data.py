@@ -8,7 +8,7 @@ import pytest
 
 import nnchapter as nn
 from nnchapter.figures.style import Figure
-from nnchapter.live.planning import names_in
+from nnchapter.live.names import names_in
 from pages import Page, source
 
 CHOICE = 'path, target = pick_table(nn.datasets.path("penguins"), "body_mass_g")'

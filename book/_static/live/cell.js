@@ -8,27 +8,32 @@ const STATES = {
   running: "Running…",
   done: "",
   changed: "Changed since it ran",
-  stale: "Out of date: something that it uses has changed",
+  stale: "Out of date: run it again",
+  stopped: "Stopped",
   error: "Error",
-  blocked: "Not run: a cell that it needs has an error",
+  blocked: "Not run: a cell that it needs has an error, or was stopped",
 };
 
 export class Cell {
-  runs = 0; // how often the reader has asked for it
-  wrote = []; // the names that it wrote in its last run
-  signature; // of that run
+  asked = 0; // how often the reader has asked for it
+  #ran; // the code that made the output on show
+  #stoppedAt; // the run that was cut short
 
-  constructor({ box, original }, onrun, onchoice) {
-    Object.assign(this, { box, original, output: new Output(box) });
+  /** A scratch cell is an exercise's room to try things. No other cell sees what it does. */
+  constructor({ box, original, scratch = false }, { onrun, onchange }) {
+    Object.assign(this, { box, original, scratch, onchange, key: original, output: new Output(box) });
+    this.#ran = original;
     const frame = element("div", { className: "highlight editor" });
     this.label = element("span", { className: "cell-state" });
-    this.resetButton = bookButton("Reset cell", () => (this.reset(), onrun()));
-    const tools = element("div", { className: "cell-tools" }, bookButton("Run", onrun), this.resetButton, this.label);
-    box.querySelector(".cell_input").replaceChildren(frame, tools);
+    // Each of the two takes the other's place, so it hands on the keyboard too.
+    this.resetButton = bookButton("Reset cell", () => (this.reset(), onrun(), this.undoButton.focus()));
+    this.undoButton = bookButton("Undo reset", () => (this.undoReset(), onrun(), this.resetButton.focus()));
+    const buttons = [bookButton("Run", onrun), this.resetButton, this.undoButton];
+    box.querySelector(".cell_input").replaceChildren(frame, element("div", { className: "cell-tools" }, ...buttons, this.label));
 
     // A new choice of file makes the cells that use it out of date.
     for (const type of ["click", "change"]) {
-      box.addEventListener(type, ({ target }) => target.closest(".widget .picker") && (this.runs++, onchoice()));
+      box.addEventListener(type, ({ target }) => target.closest(".widget .picker") && (this.asked++, onchange()));
     }
 
     this.saved = this.#stored();
@@ -37,7 +42,6 @@ export class Cell {
       // Another tab may have edited this cell.
       if (this.saved !== this.#stored()) this.editor.write((this.saved = this.#stored()));
     });
-    this.show("unrun");
   }
 
   get code() {
@@ -48,10 +52,31 @@ export class Cell {
     return this.code !== this.original;
   }
 
-  show(state) {
-    this.box.dataset.state = this.state = state;
-    this.label.textContent = STATES[state];
+  get undoable() {
+    return !this.edited && bookEdits.get("undo", this.original) !== undefined;
+  }
+
+  /** As nnchapter/live/planning.py has it. */
+  get facts() {
+    const { key, code, original, asked, scratch } = this;
+    return { key, code, original, asked, scratch, stopped: this.#stoppedAt?.code === code && this.#stoppedAt.asked === asked };
+  }
+
+  /** `verdict` is Python's, or says that the cell is waiting or running. */
+  show(verdict) {
+    const { live } = this.output, foreign = this.#ran !== this.code;
+    let state = verdict;
+    if (["due", "error"].includes(verdict) && this.facts.stopped) state = "stopped";
+    else if (verdict === "due") state = !live ? "unrun" : foreign ? "changed" : "stale";
+    if (state !== this.state) {
+      this.box.dataset.state = this.state = state;
+      this.label.textContent = STATES[state];
+    }
+    // Whose output this is, if not this code's. live.css hides it, or says so above it.
+    const source = state === "blocked" || (foreign && !live) ? "none" : foreign ? "earlier" : live ? "own" : "book";
+    if (source !== this.box.dataset.output) this.box.dataset.output = source;
     this.resetButton.hidden = !this.edited;
+    this.undoButton.hidden = !this.undoable;
   }
 
   focus() {
@@ -59,40 +84,49 @@ export class Cell {
     this.editor.focus();
   }
 
-  /** Whether it ran without an error. */
-  async run(kernel, code) {
-    this.show("running");
-    const result = await this.output.fill(kernel, code);
-    this.show(result === "done" && code !== this.code ? "changed" : result);
-    return result === "done";
+  /** `halted` says whether the reader has pressed Stop. */
+  async run(kernel, facts, halted) {
+    let finished = false;
+    try {
+      await this.output.fill(kernel, facts.code, this.key, () => ((this.#ran = facts.code), this.show("running")));
+      finished = !halted();
+    } finally {
+      this.#stoppedAt = finished ? undefined : facts;
+      if (!finished && !this.output.hasWidgets && this.output.explorable) this.#restore();
+    }
   }
 
-  /** With the signature that a run would have now. */
-  compare(signature) {
-    if (["done", "stale"].includes(this.state)) this.show(signature === this.signature ? "done" : "stale");
-  }
-
+  /** The reader's version stays in their record, until the next reset of this cell. */
   reset() {
+    if (this.edited) bookEdits.set("undo", this.original, this.code);
     this.editor.write(this.original);
-    this.output.restore();
-    this.show("unrun");
+    this.#restore();
+  }
+
+  undoReset() {
+    if (!this.undoable) return;
+    this.editor.write(bookEdits.get("undo", this.original));
+    bookEdits.set("undo", this.original, undefined);
   }
 
   dropWidgets() {
-    if (!this.output.hasWidgets) return;
+    if (this.output.hasWidgets) this.#restore();
+  }
+
+  #restore() {
     this.output.restore();
-    this.show("unrun");
+    this.#ran = this.original;
   }
 
   #stored() {
-    return bookStore.get("edits").get(this.original) ?? this.original;
+    return bookEdits.get("edits", this.original) ?? this.original;
   }
 
   #changed() {
     if (this.saved !== this.code) {
       this.saved = this.code;
-      bookStore.set("edits", this.original, this.edited ? this.code : undefined);
+      bookEdits.set("edits", this.original, this.edited ? this.code : undefined);
     }
-    this.show(this.state === "done" ? "changed" : this.state);
+    this.onchange();
   }
 }

@@ -1,15 +1,16 @@
 // The page's side of Jupyter's messages. A transport carries them to one kind of Python.
+import { update } from "./sheet.js";
 import { Widgets } from "./widgets.js";
 
 const SHELL = '__import__("nnchapter.live.shell").live.shell'; // leaves the reader's names alone
 
 export class Kernel {
-  written = Object.create(null); // for each name, the run that last wrote it
   onbusy = () => {};
   onlost = () => {};
   #requests = new Map();
   #count = 0;
   #lost = null;
+  #resumed; // the cell for whose widgets Python is set up
 
   constructor(transport) {
     this.transport = transport;
@@ -26,25 +27,47 @@ export class Kernel {
     this.ready = true;
   }
 
-  /** The cells to run for the sake of `target`, or nothing if interrupted; see shell.py. */
-  async plan(cells, target) {
-    const question = JSON.stringify([cells, target, this.written]);
-    const plan = await this.#quietly(`${SHELL}.answer(${JSON.stringify(question)})`);
-    for (const name of plan?.gone ?? []) delete this.written[name];
-    return plan;
+  get busy() {
+    return this.#requests.size > 0;
   }
 
-  execute(code, listener, silent = false) {
+  async settled() {
+    while (this.busy) await this.last;
+  }
+
+  /** Each cell's state and the next to run for `target`, or nothing if interrupted; see shell.py. */
+  plan(cells, target) {
+    if (target) this.#resumed = undefined;
+    return this.#quietly(`${SHELL}.answer(${JSON.stringify(JSON.stringify([cells, target]))})`);
+  }
+
+  /** Run the cell that the last plan named. IPython would not start on one that is blank. */
+  run(code, cell, listener) {
+    this.#resumed = undefined;
+    return this.#execute(code.trim() ? code : "pass", listener, cell);
+  }
+
+  /** A widget's message. Its callbacks get the names that their own cell left. */
+  tell(cell, type, content, listener, buffers) {
+    if (cell !== undefined && cell !== this.#resumed) {
+      this.#resumed = cell;
+      this.#quietly(`${SHELL}.resume(${JSON.stringify(cell)})`).catch(() => {}); // `onlost` hears of it
+    }
+    return this.#send(type, content, listener, cell, buffers).id;
+  }
+
+  #execute(code, listener, cell) {
+    const silent = cell === undefined;
     const content = { code, silent, store_history: !silent, allow_stdin: false, stop_on_error: false };
-    return this.send("execute_request", content, listener).done;
+    return this.#send("execute_request", content, listener, cell).done;
   }
 
   /** `listener` hears each message that the request causes, and `done` follows the last. */
-  send(type, content, listener, buffers = []) {
+  #send(type, content, listener, cell, buffers = []) {
     const id = `page-${++this.#count}`;
     const done = new Promise((resolve, reject) => {
       if (this.#lost) return reject(this.#lost);
-      this.#requests.set(id, { listener, resolve, reject });
+      this.#requests.set(id, { listener, cell, resolve, reject });
       this.transport.post({ header: { msg_id: id, msg_type: type }, content, buffers });
       this.onbusy(true);
     });
@@ -73,7 +96,7 @@ export class Kernel {
       if (header.msg_type === "error") error = content;
       result ??= content.data?.["application/json"];
     };
-    await this.execute(code, listener, true);
+    await this.#execute(code, listener);
     if (error && error.ename !== "KeyboardInterrupt") {
       throw new Error(`Python could not run the book's code (${error.ename}: ${error.evalue}). Run the page again.`);
     }
@@ -82,13 +105,14 @@ export class Kernel {
 
   async #receive(text) {
     const message = JSON.parse(text), id = message.parent_header.msg_id;
-    if (this.#lost || (await this.widgets.take(message))) return;
     const request = this.#requests.get(id);
+    if (this.#lost || (await this.widgets.take(message, request?.cell))) return;
+    if (message.header.msg_type === "update_display_data") return update(message.content);
     await request?.listener(message);
     if (request && message.content.execution_state === "idle") {
       this.#requests.delete(id);
       request.resolve();
-      this.onbusy(this.#requests.size > 0);
+      this.onbusy(this.busy);
     }
   }
 }

@@ -14,7 +14,7 @@ export function localPython(token) {
   };
   socket.onmessage = ({ data }) => transport.onmessage(data);
   socket.onclose = () => {
-    if (!accepted) bookStore.forgetToken(token);
+    if (!accepted) bookServer.forgetToken(token);
     transport.onlost(new Error(accepted
       ? "Python has stopped. If `make serve` is still running, run the page again."
       : "Python could not start: the book's server has stopped, or was restarted. Open the address " +

@@ -1,5 +1,7 @@
 // Joins ipywidgets' own front end to a kernel.
-export const WIDGET = "application/vnd.jupyter.widget-view+json";
+import { outputWidget } from "./output-widget.js";
+import { bytes } from "./render.js";
+import { SHOWN } from "./sheet.js";
 
 const script = (src) => new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
 
@@ -12,19 +14,14 @@ async function loadLibrary() {
   await script(import.meta.resolve("widgets"));
   // The library typesets labels by way of MathJax 2, and the book has MathJax 3.
   if (window.MathJax) MathJax.Hub = { Queue: ([, , label]) => MathJax.typesetPromise?.([label]) };
-  return new Promise((resolve, reject) => requirejs(["@jupyter-widgets/html-manager"], resolve, reject));
+  return new Promise((resolve, reject) => requirejs([names[2], names[0]], (...both) => resolve(both), reject));
 }
 let library;
 
-function decode(text) {
-  const letters = atob(text), bytes = new Uint8Array(letters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
-  return new DataView(bytes.buffer);
-}
 function encode(buffer) {
-  const bytes = new Uint8Array(buffer.buffer ?? buffer, buffer.byteOffset, buffer.byteLength);
+  const all = new Uint8Array(buffer.buffer ?? buffer, buffer.byteOffset, buffer.byteLength);
   let text = "";
-  for (let i = 0; i < bytes.length; i += 8192) text += String.fromCharCode(...bytes.subarray(i, i + 8192));
+  for (let i = 0; i < all.length; i += 8192) text += String.fromCharCode(...all.subarray(i, i + 8192));
   return btoa(text);
 }
 
@@ -34,27 +31,34 @@ export class Widgets {
 
   constructor(kernel) {
     this.kernel = kernel;
-    this.manager = (library ??= loadLibrary()).then(({ HTMLManager }) => new HTMLManager());
+    this.manager = (library ??= loadLibrary()).then(([{ HTMLManager }, base]) => {
+      const output = outputWidget(base, this);
+      return new (class extends HTMLManager {
+        loadClass(name, module, version) {
+          return module === "@jupyter-widgets/output" ? Promise.resolve(output[name]) : super.loadClass(name, module, version);
+        }
+      })();
+    });
     this.manager.catch(() => {
       library = undefined;
       kernel.transport.onlost(new Error("Python could not start: the widgets did not load. Check your connection, and run the page again."));
     });
   }
 
-  /** Deal with a message if it is meant for a widget, and say whether it was. */
-  async take(message) {
+  /** Deal with a message if it is meant for a widget, and say whether it was. `cell` caused it. */
+  async take(message, cell) {
     const { header: { msg_type: type }, content } = message;
-    message.buffers = message.buffers.map(decode);
+    message.buffers = message.buffers.map((text) => new DataView(bytes(text).buffer));
     if (type === "comm_open" && content.target_name === "jupyter.widget") {
-      const model = await (await this.manager).handle_comm_open(this.#open(content.comm_id), message);
+      const model = await (await this.manager).handle_comm_open(this.#open(content.comm_id, cell), message);
       if (model.name === "OutputModel") this.#captors.push(model);
     } else if (type === "comm_msg" || type === "comm_close") {
       await this.#comms.get(content.comm_id)?.[type]?.(message);
     } else {
       const captor = this.#captors.findLast((model) => model.get("msg_id") === message.parent_header.msg_id);
-      if (captor && type === "clear_output") captor.clear_output(content.wait);
-      else if (captor && ["stream", "display_data", "error"].includes(type)) captor.outputs.add({ ...content, output_type: type });
-      else return false;
+      if (type === "update_display_data") for (const model of this.#captors) model.revise(content);
+      if (!captor || !["clear_output", ...SHOWN].includes(type)) return false;
+      await captor.take(type, content);
     }
     return true;
   }
@@ -68,11 +72,11 @@ export class Widgets {
     return view;
   }
 
-  #open(id) {
+  #open(id, cell) {
     const send = (type) => (data, callbacks, metadata, buffers = []) => {
       // A widget holds back its next change until it hears "idle", so dragging queues nothing.
       const listener = (message) => message.header.msg_type === "status" && callbacks?.iopub?.status?.(message);
-      return this.kernel.send(type, { comm_id: id, data: data ?? {} }, listener, buffers.map(encode)).id;
+      return this.kernel.tell(cell, type, { comm_id: id, data: data ?? {} }, listener, buffers.map(encode));
     };
     const comm = {
       comm_id: id,

@@ -3,9 +3,24 @@
 import functools
 import importlib
 import pkgutil
+from dataclasses import asdict, dataclass
 from typing import Any
 
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+
 from ..checking import Checker, Verdict
+
+
+@dataclass(frozen=True, repr=False)
+class Shown(Verdict):
+    """A verdict that is on the page already, and so is not repeated as its cell's last line."""
+
+    cell: int = 0  # IPython's count when it was shown
+
+    def _ipython_display_(self) -> None:
+        if InteractiveShell.instance().execution_count != self.cell:
+            display(Verdict(self.label, self.state, self.message, self.example))
 
 
 @functools.cache
@@ -19,8 +34,13 @@ def checkers() -> dict[str, Checker]:
 def check(label: str, answer: Any) -> Verdict:
     """Try the function `answer` on several inputs, as a solution of the exercise `label`.
 
-    The verdict is true if the answer is right. Otherwise it says what went wrong.
+    The verdict is true if the answer is right. Otherwise it says what went wrong. In a cell it is
+    shown at once, wherever the call stands.
     """
     if label not in checkers():
         raise ValueError(f"There is no exercise {label!r}. Keep the name that the book's cell has.")
-    return Verdict(label, *checkers()[label].judge(answer))
+    verdict = Verdict(label, *checkers()[label].judge(answer))
+    if not InteractiveShell.initialized():
+        return verdict
+    display(verdict)
+    return Shown(**asdict(verdict), cell=InteractiveShell.instance().execution_count)

@@ -26,13 +26,16 @@ READY = "document.fonts.ready.then(() => window.typeset?.() ?? [])"
 logging.getLogger("pypdf._writer").addFilter(lambda record: "trailer size" not in record.msg)
 
 
+def on_path() -> str | None:
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
 @contextlib.contextmanager
 def chromium() -> Iterator[Browser]:
     """The Chromium on PATH, or else Playwright's own."""
-    on_path = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=on_path)
+            browser = playwright.chromium.launch(executable_path=on_path())
         except Error as error:
             raise PrintError(
                 "Chromium could not be started. Install it (on Debian, `apt install chromium`), "
