@@ -3,8 +3,9 @@
 import hashlib
 import json
 import shutil
-import tempfile
 from pathlib import Path
+
+from .scratch import scratch_folder
 
 PACKAGE = Path(__file__).parent
 BUNDLED = PACKAGE / "_course"  # the book's source, which a wheel carries and a clone does not need
@@ -29,8 +30,8 @@ def book_source(folder: Path) -> Path:
         return PACKAGE.parent
     source = folder / f".book-{digest(PACKAGE)}"
     if not source.exists():
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:  # whole, or not at all
-            copy = shutil.copytree(BUNDLED, Path(scratch) / "book")
+        with scratch_folder(folder) as scratch:  # whole, or not at all
+            copy = shutil.copytree(BUNDLED, scratch / "book")
             # The chapters show the package's files.
             shutil.copytree(
                 PACKAGE,

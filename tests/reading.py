@@ -1,9 +1,7 @@
 """Ways to use the book as a reader does: its server, and the controls of a live page."""
 
 import contextlib
-import os
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -20,22 +18,24 @@ def command(site, *arguments):
 
 
 @contextlib.contextmanager
-def serving(site, folder, port=0):
+def serving(site, folder, port=0, **options):
     """The process of `nnchapter serve`, and the address that it printed."""
     arguments = command(site, "serve", "--no-browser", "--port", port, "--folder", folder)
-    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+    output = {"stdout": subprocess.PIPE, "encoding": "utf-8", "errors": "replace"}
+    with subprocess.Popen(arguments, cwd=folder, **output, **options) as server:
         try:
             lines = (re.search(r"http://\S+", line) for line in server.stdout)
             yield server, next(filter(None, lines)).group()
         finally:
-            server.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+            server.terminate()
             server.wait(timeout=30)
 
 
 @contextlib.contextmanager
 def started(*arguments, **options):
     """The address and the token that a command printed, once it listens there."""
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    output |= {"encoding": "utf-8", "errors": "replace"}  # Windows pipes in its own code page
     with subprocess.Popen(list(map(str, arguments)), **output, **options) as server:
         try:
             said = ""
@@ -54,7 +54,7 @@ def started(*arguments, **options):
                 raise AssertionError(f"{address} did not answer")
             yield address, token
         finally:
-            server.send_signal(signal.SIGTERM)
+            server.terminate()
             server.communicate(timeout=60)
 
 

@@ -4,12 +4,12 @@ import asyncio
 import base64
 import contextlib
 import json
+import mimetypes
 import os
 import queue
 import secrets
 import socket
 import sys
-import tempfile
 import threading
 import webbrowser
 from pathlib import Path
@@ -20,8 +20,13 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from tornado import httpserver, netutil, web, websocket
 
+from ..scratch import scratch_folder
+
 HOST = "127.0.0.1"
 LARGEST_MESSAGE = 150 * 2**20  # a table of 100 MB, in base 64
+# Python's own table. The module's functions also ask the system, and Windows' registry may call a
+# script plain text, which browsers then refuse to run.
+TYPES = mimetypes.MimeTypes()
 
 
 class KernelSocket(websocket.WebSocketHandler):
@@ -40,6 +45,7 @@ class KernelSocket(websocket.WebSocketHandler):
         specs = KernelSpecManager(kernel_dirs=[])
         # Encryption keeps the machine's other users from listening to the kernel's own ports.
         self.manager = AsyncKernelManager(kernel_spec_manager=specs, transport_encryption="auto")
+        self.manager.connection_file = str(self.settings["private"] / secrets.token_hex(8))
         self.ready = asyncio.Event()
         self.life = asyncio.create_task(self.relay())
 
@@ -90,6 +96,9 @@ class Files(web.StaticFileHandler):
         self.set_header("Cache-Control", "no-cache")  # the book may be rebuilt at any time
         self.set_header("X-Frame-Options", "SAMEORIGIN")
 
+    def get_content_type(self) -> str:
+        return TYPES.guess_type(self.path)[0] or "application/octet-stream"
+
     def compute_etag(self) -> None:
         """None: Tornado would keep a file's first tag for good. The date of change serves."""
 
@@ -124,12 +133,15 @@ async def serve(site: Path, port: int, open_browser: bool) -> None:
     )
     httpserver.HTTPServer(application, max_buffer_size=LARGEST_MESSAGE).add_sockets(sockets)
     address = f"http://{HOST}:{sockets[0].getsockname()[1]}/?token={token}"
-    print(f"Read the book at {address}\nCtrl+C stops the server.", flush=True)
 
-    # Other users can read a command line, so the browser gets the token from a private file.
-    with tempfile.TemporaryDirectory(dir=site.parent, prefix="open-") as private:
+    with contextlib.ExitStack() as stack:
+        application.settings["private"] = stack.enter_context(scratch_folder())
+        print(f"Read the book at {address}\nCtrl+C stops the server.", flush=True)
         if open_browser:
-            door = Path(private) / "book.html"
+            # Other users can read a command line, so the browser gets the token from a private
+            # file. It is beside the site, because a browser installed as a snap cannot read /tmp.
+            door = stack.enter_context(scratch_folder(site.parent)) / "book.html"
             door.write_text(f'<meta http-equiv="refresh" content="0; url={address}">')
             threading.Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
-        await asyncio.Event().wait()
+        while True:
+            await asyncio.sleep(0.5)  # on Windows, Ctrl+C is noticed only when the loop wakes

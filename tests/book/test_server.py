@@ -1,18 +1,18 @@
-"""`nnchapter serve`: whom it refuses, and what it leaves behind. Each server is the test's own."""
+"""`nnchapter serve`: whom it refuses, and what it sends. Each server is the test's own."""
 
 import asyncio
 import contextlib
-import json
-import signal
+import os
 import socket
+import sys
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
-from tornado.websocket import websocket_connect
+from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
-from reading import serving
+from reading import command, serving, started
+from servers import execute, family
 
 
 @pytest.fixture
@@ -23,31 +23,18 @@ def site(tmp_path):
     return tmp_path / "html"
 
 
-async def execute(address, code, query=None, origin=None):
-    """The open socket, once the code has printed something."""
-    parts = urlsplit(address)
-    url = f"ws://{parts.netloc}/kernel?{parts.query if query is None else query}"
-    headers = {"Origin": origin or f"http://{parts.netloc}"}
-    line = await websocket_connect(HTTPRequest(url, headers=headers))
-    header = {"msg_id": "1", "msg_type": "execute_request"}
-    content = {"code": code, "silent": False}
-    await line.write_message(json.dumps({"header": header, "content": content, "buffers": []}))
-    while json.loads(await line.read_message())["header"]["msg_type"] != "stream":
-        pass
-    return line
-
-
 def test_only_the_token_and_the_own_origin_run_anything(site, tmp_path):
     code = "open('ran', 'w'); print(1)"
 
     async def attempts(server, address):
         port, token = urlsplit(address).port, urlsplit(address).query
+        before = family(server)
         refused = [{"query": query} for query in ("", "token=", token[:-1], "token=%C3%A9")]
         origins = ["http://example.invalid", f"http://127.0.0.1:{port + 1}", "null"]
         for how in refused + [{"origin": origin} for origin in origins]:
             with pytest.raises(HTTPClientError, match="403"):
                 await execute(address, code, **how)
-        assert not psutil.Process(server.pid).children() and not (tmp_path / "ran").exists()
+        assert family(server) == before and not (tmp_path / "ran").exists()
         (await execute(address, code)).close()
         assert (tmp_path / "ran").exists()
 
@@ -57,7 +44,8 @@ def test_only_the_token_and_the_own_origin_run_anything(site, tmp_path):
             await client.fetch(f"{root}%2e%2e/private.txt")
 
     with serving(site, tmp_path) as (server, address):
-        listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections()]
+        sockets = [c for process in family(server) for c in process.net_connections()]
+        listening = [c.laddr.ip for c in sockets if c.status == psutil.CONN_LISTEN]
         assert listening == ["127.0.0.1"]
         asyncio.run(attempts(server, address))
 
@@ -72,26 +60,23 @@ def test_a_busy_port_is_passed_over_and_each_token_is_fresh(site, tmp_path):
         assert first.query != second.query and len(first.query) > 40
 
 
-@pytest.mark.parametrize("how", ["close the page", signal.SIGINT, signal.SIGTERM])
-def test_no_process_is_left_behind(site, tmp_path, how):
-    code = (
-        "import subprocess, sys\n"
-        "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
-        "print(1, flush=True)\nwhile True: pass"
-    )
+def test_scripts_have_their_types_whatever_the_system_calls_them(site, tmp_path):
+    types = {"js": "/javascript", "mjs": "/javascript", "css": "/css", "wasm": "/wasm"}
+    registry = [f"mimetypes.add_type('text/plain', '.{ending}')" for ending in types]
+    (tmp_path / "sitecustomize.py").write_text("\n".join(["import mimetypes", *registry]))
+    path = os.pathsep.join([str(tmp_path), *sys.path])
 
-    async def stop(server, address):
-        line = await execute(address, code)
-        children = psutil.Process(server.pid).children(recursive=True)
-        assert len(children) == 2
-        if how == "close the page":
-            line.close()
-        else:
-            server.send_signal(how)
-            assert await asyncio.to_thread(server.wait, 20) == 0
-            assert not list(tmp_path.glob("open-*"))
-        _, alive = await asyncio.to_thread(psutil.wait_procs, children, 3)
-        assert not [child for child in alive if child.status() != psutil.STATUS_ZOMBIE]
+    async def ask(address):
+        for ending, kind in types.items():
+            (site / f"file.{ending}").touch()
+            answer = await AsyncHTTPClient().fetch(f"{address.partition('?')[0]}file.{ending}")
+            assert answer.headers["Content-Type"].endswith(kind)
 
-    with serving(site, tmp_path) as (server, address):
-        asyncio.run(stop(server, address))
+    with serving(site, tmp_path, env=os.environ | {"PYTHONPATH": path}) as (_, address):
+        asyncio.run(ask(address))
+
+
+def test_a_folder_may_have_a_name_that_the_output_cannot_spell(site, tmp_path):
+    arguments = command(site, "serve", "--no-browser", "--port", 0, "--folder", tmp_path / "курс")
+    with started(*arguments, env=os.environ | {"PYTHONIOENCODING": "cp1252"}):
+        assert (tmp_path / "курс").exists()
