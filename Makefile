@@ -1,9 +1,10 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := $(CURDIR)/.venv/bin
+OUTER_PATH := $(PATH)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: serve site pdf lab test test-install bench clean
+.PHONY: serve site pdf lab test test-engines test-install bench clean
 
 serve: .venv/installed
 	"$(BIN)/nnchapter" serve --port $(PORT)
@@ -23,8 +24,11 @@ test: .venv/installed
 	"$(BIN)/mypy"
 	"$(BIN)/pytest"
 
+test-engines: .venv/installed
+	"$(BIN)/pytest" -n0 -m engines
+
 test-install: .venv/installed
-	"$(BIN)/pytest" -m install tests/test_install.py
+	"$(BIN)/pytest" -m install
 
 bench: site
 	"$(BIN)/python" -m pip install -q -e ".[bench]"
@@ -35,7 +39,22 @@ bench: site
 clean:
 	rm -rf _build
 
-.venv/installed: pyproject.toml requirements.txt
-	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+# Any Python can run this, however old.
+RECENT := import sys; sys.version_info >= (3, 11) or sys.exit("%s is Python %d.%d." % ((sys.executable,) + sys.version_info[:2]))
+
+# A .venv whose Python is too old, has gone, or has no pip is made again.
+.venv/installed: pyproject.toml requirements.txt .venv/bin/python
+	@.venv/bin/python -c '$(RECENT); import pip' 2>/dev/null || { \
+	    rm -rf .venv; PATH="$(OUTER_PATH)"; \
+	    $(PYTHON) -c '$(RECENT)' || { \
+	        echo "The book needs Python 3.11 or newer. Install one, and name it: make $(or $(MAKECMDGOALS),serve) PYTHON=python3.14"; \
+	        exit 1; }; \
+	    $(PYTHON) -m venv .venv || { \
+	        rm -rf .venv; \
+	        echo "$(PYTHON) could not make a virtual environment. On Debian or Ubuntu, install python3-venv."; \
+	        exit 1; }; \
+	} >&2
 	"$(BIN)/python" -m pip install -r requirements.txt
 	touch $@
+
+.venv/bin/python:
