@@ -15,21 +15,37 @@ concurrency:
 
 jobs:
   test:
-    runs-on: ubuntu-latest # has Chrome, npm and make
+    runs-on: ubuntu-24.04 # has Chrome, Firefox, their drivers, npm and make
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: | # the last is the default
-            3.13
+            3.14
             3.11
           cache: pip
           cache-dependency-path: pyproject.toml
-      - run: make test test-install
-      - uses: actions/upload-pages-artifact@v4
+      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
+      - run: make test test-engines test-install
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html # the site that has just been tested
+
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.14"
+      # The README's commands. A step each, since PowerShell would go on after a failure.
+      - run: python -m venv .venv
+      - run: .venv\Scripts\python -m pip install -r requirements.txt
+      - name: .venv\Scripts\nnchapter serve
+        run: .venv\Scripts\pytest -n0 -m install -k test_windows_serves_the_clone
+      - run: .venv\Scripts\pytest
 
   publish:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
@@ -43,4 +59,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -13,10 +13,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.13" # the newest numpy needs a recent Python
+          python-version: "3.14" # the newest numpy needs a recent Python
           check-latest: true
       # No lock file and no cache: pip takes the newest release that pyproject.toml allows.
       - run: make test
