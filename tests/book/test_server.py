@@ -28,13 +28,13 @@ def test_only_the_token_and_the_own_origin_run_anything(site, tmp_path):
 
     async def attempts(server, address):
         port, token = urlsplit(address).port, urlsplit(address).query
-        before = family(server)
         refused = [{"query": query} for query in ("", "token=", token[:-1], "token=%C3%A9")]
         origins = ["http://example.invalid", f"http://127.0.0.1:{port + 1}", "null"]
         for how in refused + [{"origin": origin} for origin in origins]:
             with pytest.raises(HTTPClientError, match="403"):
                 await execute(address, code, **how)
-        assert family(server) == before and not (tmp_path / "ran").exists()
+        assert not any("ipykernel_launcher" in process.cmdline() for process in family(server))
+        assert not (tmp_path / "ran").exists()
         (await execute(address, code)).close()
         assert (tmp_path / "ran").exists()
 

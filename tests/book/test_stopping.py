@@ -145,10 +145,11 @@ class Terminal:
 def test_closing_the_terminal_ends_serve(site, tmp_path, private):
     async def work():
         with contextlib.closing(await execute(terminal.address(), BUSY)):
+            assert list(tmp_path.glob(f"{PREFIX}*/book.html"))
             terminal.close()
 
-    terminal = Terminal(tmp_path, private)
-    terminal.enter(*command(site, "serve", "--no-browser", "--port", 0, "--folder", tmp_path))
+    terminal = Terminal(tmp_path, private | {"BROWSER": "true"})  # a program that does nothing
+    terminal.enter(*command(site, "serve", "--port", 0, "--folder", tmp_path))
     asyncio.run(work())
 
 
@@ -166,7 +167,7 @@ def test_nohup_keeps_the_server(site, tmp_path):
 
 @posix
 def test_closing_the_terminal_ends_lab(site, tmp_path, private):
-    """With no --allow-root, so where the tests run as root, this checks that as well."""
+    """Where the tests run as root, this also shows that Lab starts for root."""
 
     async def work(parts):
         kernels = f"{parts.netloc}/api/kernels"
@@ -182,7 +183,7 @@ def test_closing_the_terminal_ends_lab(site, tmp_path, private):
             terminal.close()
 
     terminal = Terminal(tmp_path, private)
-    terminal.enter(*command(site, "lab", "--no-browser", "--folder", tmp_path))
+    terminal.enter(*command(site, "lab", "--no-browser", "--ip", "127.0.0.1", "--folder", tmp_path))
     asyncio.run(work(urlsplit(terminal.address())))
 
 
