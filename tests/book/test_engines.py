@@ -1,0 +1,124 @@
+"""One reader's journey through the static site, in each engine, by real clicks and keys."""
+
+import contextlib
+import json
+
+import pytest
+from selenium.common import StaleElementReferenceException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from engines import ENGINES, Missing, launch
+
+pytestmark = pytest.mark.engines
+LABEL = "ex-art-match"
+CELL = f"#{LABEL} + .cell"
+HEAD, BODY, CHECK = "def match(x, t):", "return (x @ t) / x.sum()", f'check("{LABEL}", match)'
+KEEP_DOWNLOAD = """HTMLAnchorElement.prototype.click = async function () {
+    if (this.download) window.kept = await (await fetch(this.href)).json();
+}"""
+
+
+class Reader:
+    def __init__(self, browser, downloads):
+        self.browser, self.downloads = browser, downloads
+
+    def wait(self, what, condition, seconds=30):
+        waiting = WebDriverWait(self.browser, seconds, 0.1, [StaleElementReferenceException])
+        return waiting.until(lambda _: condition(), f"Waited for {what}.")
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def find(self, selector, text="", seconds=30):
+        """The first such element that has this text, once there is one."""
+
+        def first():
+            return next((e for e in self.all(selector) if text in text_of(e)), None)
+
+        return self.wait(f"{selector} {text}", first, seconds)
+
+    def reach(self, element):
+        """Scroll to it, clear of the bars that stay on the screen."""
+        script = "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})"
+        self.browser.execute_script(script, element)
+        return element
+
+    def press(self, name):
+        self.reach(self.find("button", name)).click()
+
+    def type(self, *keys, holding=None):
+        actions = ActionChains(self.browser)
+        if holding:
+            actions.key_down(holding).send_keys(*keys).key_up(holding).perform()
+        else:
+            actions.send_keys(*keys).perform()
+
+    def until_idle(self):
+        body = self.find("body:is([data-kernel=idle], [data-kernel=failed])", seconds=300)
+        assert body.get_attribute("data-kernel") == "idle", text_of(self.find(".live-status"))
+
+    def export(self):
+        if self.browser.name == "MiniBrowser":  # WebKit's driver cannot download
+            self.browser.execute_script(KEEP_DOWNLOAD)
+            self.press("Export my work")
+            return self.wait("the file", lambda: self.browser.execute_script("return window.kept"))
+        self.press("Export my work")
+        file = self.downloads / "nnchapter-work.json"
+        self.wait("the file", lambda: file.exists() and file.stat().st_size)
+        return json.loads(file.read_bytes())
+
+
+def text_of(element):
+    return element.get_property("textContent")
+
+
+@pytest.fixture(params=ENGINES)
+def reader(request, tmp_path, site, wheels, unavailable):
+    if not (site / ".vendor").exists() or any("://" in wheel["address"] for wheel in wheels):
+        unavailable("The site links scripts or wheels on another host, which is out of bounds.")
+    with contextlib.ExitStack() as stack:
+        try:
+            browser = stack.enter_context(launch(request.param, tmp_path))
+        except Missing as error:
+            unavailable(str(error))
+        yield Reader(browser, tmp_path)
+
+
+def test_a_reader_reads_slides_runs_answers_reloads_and_exports(address, reader):
+    browser = reader.browser
+    browser.get(f"{address}book/art.html")
+    assert reader.find("article mjx-container").size["width"]
+    assert not reader.all("mjx-merror")
+
+    picture, slider = reader.find(".explorable img"), reader.find(".explorable input")
+    before = picture.get_property("src")
+    reader.reach(slider).send_keys(Keys.HOME)
+    drawn = (
+        "const [img, old] = arguments; return img.src != old && img.complete && img.naturalWidth"
+    )
+    reader.wait("the next frame", lambda: browser.execute_script(drawn, picture, before))
+
+    reader.press("Run this page")
+    reader.until_idle()
+    assert not reader.all(f".verdict.right, #{LABEL} input:checked")
+
+    reader.reach(reader.find(f"{CELL} .cm-content")).click()
+    reader.type("a", holding=Keys.CONTROL)
+    reader.type(HEAD, Keys.ENTER, BODY, Keys.ENTER)  # the editor indents both new lines
+    reader.type(Keys.TAB, holding=Keys.SHIFT)
+    reader.type(CHECK)
+    reader.type(Keys.ENTER, holding=Keys.SHIFT)
+    reader.find(f"{CELL} .verdict.right", "Correct.", seconds=120)
+    reader.until_idle()
+
+    browser.refresh()
+    reader.find(f"#{LABEL} input:checked")
+    # reader.find(f"{CELL} .cm-content", BODY)
+
+    browser.get(f"{address}book/intro.html")
+    work = reader.export()
+    assert work["format"] == 1
+    assert work["pages"]["art"]["exercises"] == {LABEL: "checked"}
+    assert list(work["pages"]["art"]["edits"].values()) == [f"{HEAD}\n    {BODY}\n{CHECK}"]
