@@ -1,5 +1,6 @@
 """Errors and warnings as a beginner needs them: the reader's own lines, and plain words."""
 
+import ast
 import itertools
 import linecache
 import re
@@ -56,11 +57,20 @@ class Errors:
         skipped = "\n" * code[: len(code) - len(code.lstrip())].count("\n")
         if magic := MAGIC.match(code.lstrip()):
             code = f"{magic[0]}{skipped}\n{code.lstrip()[magic.end() :]}"
-        return skipped + self.transform(code)
+        try:
+            return skipped + self.transform(code)
+        except SyntaxError as error:
+            error.lineno = len(skipped) + (error.lineno or 1)
+            raise
 
     def show(self, exc_tuple: Any = None, *args: object, **options: object) -> None:
         failure: Any = exc_tuple or sys.exc_info()
         kind, error, trace = failure
+        if isinstance(error, SyntaxError) and error.msg == "incomplete input":
+            try:  # IPython waits for more lines, where Python names the bracket that is open
+                ast.parse(self.keeping_lines(self.code))
+            except SyntaxError as clearer:
+                kind, error = type(clearer), clearer
         lines = []
         namespace = self.shell.user_ns
         frames = traceback.walk_tb(trace)

@@ -44,10 +44,11 @@ def browser(unavailable):
 
 
 @pytest.fixture
-def served(site, tmp_path):
+def served(site, tmp_path, visit):
     """The address, with its token, of an `nnchapter serve` whose course folder is `tmp_path`."""
     with serving(site / "html", tmp_path) as (_, address):
         yield address
+        visit.close()  # or a page would miss its server
 
 
 class Visits:
@@ -74,6 +75,10 @@ class Visits:
         tab.evaluate("window.MathJax?.startup?.promise")
         return tab
 
+    def close(self):
+        while self.contexts:
+            self.contexts.pop().close()
+
     def refuse(self, route):
         self.problems.append(f"outside request: {route.request.url}")
         route.abort()
@@ -89,8 +94,7 @@ def visit(browser, address, site, unavailable):
         unavailable("npm is missing, so the site was built to load its scripts from a CDN.")
     visits = Visits(browser, address)
     yield visits
-    for context in visits.contexts:
-        context.close()
+    visits.close()
     assert not visits.problems
 
 

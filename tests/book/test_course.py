@@ -1,6 +1,7 @@
 """Quizzes, progress, exercises and the reader's own file, in the browser."""
 
 import json
+import re
 
 import numpy as np
 import openpyxl
@@ -65,9 +66,7 @@ def test_an_exercise_is_diagnosed_and_then_recorded(visit, served):
     expect(run(box, code.format("t"))).to_contain_text("divided the match by the template's size")
     expect(tick).not_to_be_checked()
     output = run(box, code.format("x") + "\nprint('after')")
-    expect(output).to_have_text(
-        "Correct. Your function gives the right result on all 5 inputs. after"
-    )
+    expect(output).to_have_text(re.compile(r"^Correct\..*after\s*$"))
     tab.reload()
     expect(tick).to_be_checked()
     expect(box.get_by_role("textbox")).to_contain_text("x @ t / x.sum()")

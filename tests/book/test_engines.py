@@ -75,9 +75,9 @@ def text_of(element):
 
 
 @pytest.fixture(params=ENGINES)
-def reader(request, tmp_path, site, wheels, unavailable):
-    if not (site / ".vendor").exists() or any("://" in wheel["address"] for wheel in wheels):
-        unavailable("The site links scripts or wheels on another host, which is out of bounds.")
+def reader(request, tmp_path, site, browsers_python, unavailable):
+    if not (site / ".vendor").exists():
+        unavailable("The site links scripts on another host, which is out of bounds.")
     with contextlib.ExitStack() as stack:
         try:
             browser = stack.enter_context(launch(request.param, tmp_path))

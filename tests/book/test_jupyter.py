@@ -56,7 +56,7 @@ def test_outputs(small_page, server, tmp_path):
     expect(output).to_contain_text("ZeroDivisionError")
     expect(tab.locator(".live-status")).to_have_attribute("data-shows", "failed")
     output.get_by_role("slider").press("ArrowLeft")
-    expect(tab.locator(".live-status")).to_contain_text("out of date")  # the last cell, as before
+    expect(tab.locator(".live-status")).to_have_attribute("data-shows", "idle")
     expect(run(cell(tab, 2), "print(plt.get_fignums())")).to_have_text("[]")
 
 
@@ -67,6 +67,7 @@ def test_errors(small_page, server):
         "sys.stdout.write(b'x')": "TypeError: write() argument must be str",
         "\n\na = 1\n1 / 0": "Line 4 of the cell: 1 / 0 ZeroDivisionError",
         "\n\na = 1\nb = )": "Line 4 of the cell",
+        "a = (1,\n2": "Line 1 of the cell: a = (1, ^ SyntaxError: '(' was never closed",
         "\nif 1:\n        a = 1\n    b = 2": "Line 4 of the cell",
         "\n%%time\na = 1\n1 / 0": "Line 4 of the cell: 1 / 0 ZeroDivisionError",
         "\ndef f():\n    return [1 / 0 for _ in 'a']\nf()": "Line 3 of the cell with f: return [",
@@ -79,6 +80,6 @@ def test_errors(small_page, server):
         expect(output.locator(".traceback")).to_contain_text(words)
         expect(output.locator(".stderr")).to_have_count(0)
         expect(tab.locator(".live-status")).to_have_attribute("data-shows", "failed")
-    output = run(cell(tab, 1), "import numpy as np\nnp.ones(1) / 0;")
-    expect(output).to_contain_text("Line 2: np.ones(1) / 0; RuntimeWarning: divide by zero")
+    output = run(cell(tab, 1), "import warnings\nwarnings.warn('mind')")
+    expect(output).to_contain_text("Line 2: warnings.warn('mind') UserWarning: mind")
     expect(tab.locator(".live-status")).to_have_attribute("data-shows", "idle")

@@ -153,7 +153,7 @@ def test_editing_errors_and_stopping(small_page, server):
         expect(run(last, f"print(y, {len(loop)})")).to_have_text(f"5 {len(loop)}")
 
 
-def test_stop_keeps_an_explorable_and_the_next_request(visit, served):
+def test_stop_keeps_the_next_request(visit, served):
     tab = visit("pca", served)
     run_page(tab)
     box = cell(tab, 1)
@@ -162,7 +162,7 @@ def test_stop_keeps_an_explorable_and_the_next_request(visit, served):
     write(cell(tab, 0), "6 * 7")
     press(tab, "Stop")
     expect(run(cell(tab, 0))).to_have_text("42")
-    expect(box.locator(".explorable[data-frames]")).to_be_visible()
+    expect(box).to_have_attribute("data-state", "stopped")
 
 
 def test_a_widget_that_keeps_python_busy_can_be_stopped(small_page, served):

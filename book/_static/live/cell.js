@@ -92,7 +92,7 @@ export class Cell {
       finished = !halted();
     } finally {
       this.#stoppedAt = finished ? undefined : facts;
-      if (!finished && !this.output.hasWidgets && this.output.explorable) this.#restore();
+      if (!finished && !this.edited && !this.output.hasWidgets && this.output.explorable) this.#restore();
     }
   }
 
