@@ -31,14 +31,25 @@ class Picker:
         self.message = ipywidgets.HTML().add_class("reading")
         self.box = ipywidgets.VBox([self.upload, self.menu, self.message]).add_class("picker")
         self.offer(target)
-        self.upload.observe(self.receive, "value")
+        if ipywidgets.__version__.startswith("7."):  # as in Colab
+            # Its `value` is read-only, and does not change when the same file is chosen again.
+            self.upload.observe(self.receive_counted, "_counter")
+        else:
+            self.upload.observe(self.receive, "value")
 
     def receive(self, change: Any) -> None:
         for file in change.new:
-            self.path = Path(self.folder.name) / Path(file.name).name
-            self.path.write_bytes(file.content)
-            self.offer(None)
+            self.keep(file.name, file.content)
         self.upload.value = ()  # so that choosing the same file again is a change
+
+    def receive_counted(self, change: Any) -> None:
+        for about, content in zip(self.upload.metadata, self.upload.data, strict=True):
+            self.keep(about["name"], content)
+
+    def keep(self, name: str, content: bytes) -> None:
+        self.path = Path(self.folder.name) / Path(name).name
+        self.path.write_bytes(content)
+        self.offer(None)
 
     def offer(self, target: str | None) -> None:
         """List the file's columns. There is no guessing which is the target."""

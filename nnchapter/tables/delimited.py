@@ -1,5 +1,6 @@
 """CSV and TSV files as rows."""
 
+import codecs
 import csv
 import re
 from collections import Counter
@@ -11,7 +12,7 @@ from .libraries import library
 from .rows import SAMPLE, Row, Rows, is_blank
 
 # A table has too few letters to tell all the world's code pages apart.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252"]
+CODE_PAGES = {"windows-1251": "cp1251", "windows-1252": "cp1252", "iso-8859-1": "cp1252"}
 # Only these words bear on the encoding. In a whole table, digits and English would drown them.
 BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\xff]*")
 NOT_TEXT = (
@@ -22,11 +23,22 @@ SEPARATORS = "\t;|,"  # a tie goes to the first: commas also occur inside number
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def delimited_rows(content: bytes, encoding: str | None) -> Rows:
+def likely_encoding(content: bytes) -> str:
+    """Colab's chardet 5 takes no list of candidates, and misses short UTF-8. So it only ranks."""
+    chardet = library("chardet")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     words = b" ".join(word[0] for word in islice(BEYOND_ASCII.finditer(content), 2000))
-    encoding = encoding or library("chardet").detect(words, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise ValueError(NOT_TEXT)
+    with suppress(UnicodeError):
+        words.decode("utf-8")
+        return "utf-8"
+    guesses = chardet.detect_all(words, ignore_threshold=True)
+    names = (str(guess["encoding"]).lower() for guess in guesses if guess["confidence"])
+    return next((CODE_PAGES[name] for name in names if name in CODE_PAGES), "cp1252")
+
+
+def delimited_rows(content: bytes, encoding: str | None) -> Rows:
+    encoding = encoding or likely_encoding(content)
     try:
         text = content.decode(encoding).lstrip("\ufeff")
     except (UnicodeError, LookupError) as error:
