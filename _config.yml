@@ -57,6 +57,7 @@ sphinx:
     html_js_files:
       - [explorable.js, {defer: defer}]
       - [theme.js, {defer: defer}]
+      - [download.js, {defer: defer}]
       - [store.js, {defer: defer}]
       - [practice.js, {defer: defer}]
       - [study-plan.js, {defer: defer}]

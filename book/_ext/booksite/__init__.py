@@ -3,7 +3,18 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from . import execution, images, notebooks, practice, runtime, study_plan, theme, vendor
+from . import (
+    execution,
+    images,
+    notebooks,
+    notices,
+    package,
+    practice,
+    runtime,
+    study_plan,
+    theme,
+    vendor,
+)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -24,6 +35,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("build-finished", execution.publish_frames)
     app.connect("build-finished", theme.drop_icon_script)
     app.connect("build-finished", runtime.publish)
+    app.connect("build-finished", package.publish)
+    app.connect("build-finished", notices.publish, priority=600)  # after the wheels
+    app.connect("html-page-context", notices.link)
     app.connect("html-page-context", runtime.add_button)
     app.connect("html-page-context", notebooks.offer, priority=600)  # after the theme's buttons
     return {"parallel_read_safe": True}

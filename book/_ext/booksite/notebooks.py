@@ -18,6 +18,8 @@ from sphinx.application import Sphinx
 
 from nnchapter.course_folder import NOTEBOOKS
 
+from . import package
+
 BREAK = "\ue000"  # stands for a code cell in the prose; no text contains it
 
 
@@ -98,12 +100,25 @@ def offer(app: Sphinx, name: str, template: str, context: dict[str, Any], doctre
         return
     executed = nbformat.read(Path(app.outdir).parent / "jupyter_execute" / f"{name}.ipynb", 4)
     notebook = as_notebook(context["body"], executed, {Path(page).name for page in pages})
-    address = f"{NOTEBOOKS}/{Path(name).name}.ipynb"
-    (Path(app.outdir) / NOTEBOOKS).mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, Path(app.outdir) / address)
+    site, file = Path(app.outdir), f"{Path(name).name}.ipynb"
+    for folder in (NOTEBOOKS, package.FOLDER):
+        (site / folder).mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, site / NOTEBOOKS / file)  # for `nnchapter lab`, which has the package
+    notebook.cells[:0] = package.installing_cells()
+    nbformat.write(notebook, site / package.FOLDER / file)
 
     menu = next(item for item in context["header_buttons"] if item["label"] == "download-buttons")
-    button = {"type": "link", "text": ".ipynb", "icon": "fas fa-code", "label": "download-notebook"}
-    menu["buttons"].insert(
-        0, button | {"url": context["pathto"](address, 1), "tooltip": "Download as a notebook"}
-    )
+    menu["buttons"][:0] = [
+        {
+            "type": "link",
+            "url": context["pathto"](f"{package.FOLDER}/{target}", 1),
+            "text": Path(target).suffix,
+            "icon": f"fas fa-{icon}",
+            "label": f"download-{label}",
+            "tooltip": tooltip,
+        }
+        for target, icon, label, tooltip in [
+            (file, "code", "notebook", "Download as a notebook"),
+            (package.WHEEL, "box", "package", "Download the package that the notebook imports"),
+        ]
+    ]

@@ -2,25 +2,26 @@
 
 import base64
 import hashlib
-import io
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
+import urllib.request
 from collections.abc import Callable
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
+from sphinx.util import logging
 
-from nnchapter.course_folder import BUNDLED, PACKAGE, package_files
-
-from . import vendor
+from . import package, vendor
 from .notebooks import notebook_pages
+
+logger = logging.getLogger(__name__)
 
 HERE = Path(__file__).parent
 SITE_FOLDER, WHEELS_VARIABLE = "_python", "NNCHAPTER_WASM_WHEELS"
@@ -33,6 +34,7 @@ PYODIDE_ONLY = {
     "matplotlib-3.10.8": "722857932f8f62eac64f8439af15c94d427f9fb945f9590cd242805c983d2d54",
     "pillow-12.2.0": "e29838b7a756e4ee0f27a9cfa9a387ee0dfa2e9dd44be2dd595130b9f9d93ac3",
 }
+PATIENCE = 5  # seconds of silence, after which that host counts as out of reach
 
 
 def chapters(app: Sphinx) -> set[str]:
@@ -101,6 +103,28 @@ def from_the_folder(folder: Path) -> list[Path]:
     return wheels
 
 
+def from_pyodide(cache: Path) -> list[Path]:
+    """All three official wheels, or none: bytecode.mjs cannot import one without the others."""
+    cache.mkdir(exist_ok=True)
+    wheels = {cache / f"{release}-{TAG}": sha for release, sha in PYODIDE_ONLY.items()}
+    for wheel, sha in wheels.items():
+        if wheel.exists() and hashlib.sha256(wheel.read_bytes()).hexdigest() == sha:
+            continue
+        try:
+            with urllib.request.urlopen(OFFICIAL + wheel.name, timeout=PATIENCE) as response:
+                content = response.read()
+            if hashlib.sha256(content).hexdigest() != sha:
+                raise ValueError("its hash is not the pinned one")
+        except (OSError, HTTPException, ValueError) as error:
+            logger.info(  # a warning would fail the build
+                f"Could not fetch {OFFICIAL}{wheel.name} ({error}). So readers' browsers will "
+                "fetch matplotlib, pillow and kiwisolver from there. The next build tries again."
+            )
+            return []
+        wheel.write_bytes(content)
+    return list(wheels)
+
+
 def entry(address: str, sha256: str) -> dict[str, str]:
     digest = base64.b64encode(bytes.fromhex(sha256)).decode()
     return {"address": address, "integrity": f"sha256-{digest}"}
@@ -111,25 +135,18 @@ def publish(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html" or not chapters(app):
         return
     build = Path(app.outdir).parent
-    wheels, entries = from_the_index(build), []
-    if folder := os.environ.get(WHEELS_VARIABLE):
-        wheels += from_the_folder(Path(folder))
-    else:
-        entries = [entry(f"{OFFICIAL}{name}-{TAG}", sha) for name, sha in PYODIDE_ONLY.items()]
-
-    package = io.BytesIO()
-    with zipfile.ZipFile(package, "w") as archive:
-        for file in package_files(PACKAGE):  # a bare ZipInfo has no date, so builds are alike
-            if BUNDLED not in file.parents:
-                name = zipfile.ZipInfo(file.relative_to(PACKAGE.parent).as_posix())
-                archive.writestr(name, file.read_bytes(), zipfile.ZIP_DEFLATED)
+    folder = os.environ.get(WHEELS_VARIABLE)
+    drawing = from_the_folder(Path(folder)) if folder else from_pyodide(build / ".official")
+    linked = {} if drawing else PYODIDE_ONLY
+    entries = [entry(f"{OFFICIAL}{release}-{TAG}", sha) for release, sha in linked.items()]
+    wheels = [*from_the_index(build), *drawing]
     files = [*wheels, *bytecode(build, vendor.folder(app) / vendor.PYODIDE, wheels)]
     contents = {file.name: file.read_bytes() for file in files}
 
     target = Path(app.outdir) / SITE_FOLDER
     target.mkdir(exist_ok=True)
     kept = {"wheels.json"}
-    for file_name, content in (contents | {"nnchapter.zip": package.getvalue()}).items():
+    for file_name, content in (contents | {"nnchapter.zip": package.wheel()}).items():
         sha = hashlib.sha256(content).hexdigest()
         served = f"{sha[:8]}-{file_name}"  # no cache can answer with another build's file
         if not (target / served).exists() or (target / served).stat().st_size != len(content):

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 MATHJAX, PYODIDE = "mathjax@3.2.2", "pyodide@314.0.8"
 REQUIRE, WIDGETS = "requirejs@2.3.8", "@jupyter-widgets/html-manager@1.0.15"
-# The editor and the reader of Markdown are plain modules, which an import map joins without a bundler.
+# The editor and the Markdown reader are plain modules, which an import map joins with no bundler.
 EDITOR = {
     "@codemirror/autocomplete@6.20.4": "dist/index.js",
     "@codemirror/commands@6.11.2": "dist/index.js",
