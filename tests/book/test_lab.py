@@ -12,6 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from booksite.package import UNKNOWN, WHEEL
 from nnchapter.course_folder import hand_out
 from pages import NOTEBOOKS, source
 from reading import command, started
@@ -33,7 +34,27 @@ def test_each_page_offers_its_notebook_with_no_raw_markup(site, name):
     assert prose.count("\\tag{") == source(name).count("$$ (eq-")
     assert prose.count("<details>") == len(re.findall(FOLDED, source(name), re.M))
     markup = (site / "html/book" / f"{name}.html").read_text(encoding="utf-8")
-    assert f'href="../notebooks/{name}.ipynb"' in markup
+    assert f'href="../downloads/{name}.ipynb"' in markup
+    download = nbformat.read(site / "html/downloads" / f"{name}.ipynb", 4)
+    nbformat.validate(download)
+    assert "%pip install" in download.cells[1].source
+    assert download.cells[2:] == notebook.cells and download.metadata == notebook.metadata
+
+
+def test_a_download_knows_the_site_that_it_came_from(site, visit, server, address):
+    tab = visit("pca", server)
+    root = server.partition("?")[0] if server else address
+
+    def download(label):
+        tab.get_by_label("Download this page").hover()
+        with tab.expect_download() as started:
+            tab.locator(f".btn-download-{label}").click()
+        return started.value.suggested_filename, started.value.path().read_bytes()
+
+    plain = (site / "html/downloads/pca.ipynb").read_bytes()
+    assert plain.count(UNKNOWN.encode()) == 1
+    assert download("notebook") == ("pca.ipynb", plain.replace(UNKNOWN.encode(), root.encode()))
+    assert download("package") == (WHEEL, (site / "html/downloads" / WHEEL).read_bytes())
 
 
 def test_a_readers_file_is_never_overwritten(site, tmp_path):
