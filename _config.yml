@@ -60,6 +60,7 @@ sphinx:
       - [dom.js, {defer: defer}]
       - [server.js, {defer: defer}]
       - [record.js, {defer: defer}]
+      - [download.js, {defer: defer}]
       - [store.js, {defer: defer}]
       - [folder.js, {defer: defer}]
       - [edits.js, {defer: defer}]
