@@ -1,31 +1,21 @@
-import functools
-import http.server
 import json
 import os
 import re
-import threading
 
 import pytest
 
 from booksite.printing import PrintError
 from booksite.printing.press import chromium
 from booksite.runtime import OFFICIAL, WHEELS_VARIABLE
+from hosting import hosted
 from reading import SMALL, serving
-
-
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
 
 
 @pytest.fixture(scope="session")
 def address(site):
     """The site, served on loopback under a sub-path."""
-    handler = functools.partial(QuietHandler, directory=site)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/html/"
-        server.shutdown()
+    with hosted(site) as root:
+        yield f"{root}html/"
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import tarfile
-import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -12,6 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
+
+from nnchapter.scratch import scratch_folder
 
 logger = logging.getLogger(__name__)
 
@@ -63,24 +64,25 @@ def address(app: Sphinx, package: str, file: str, static: str = "") -> str:
 def fetch(npm: str, packages: list[str], target: Path) -> None:
     """Put the wanted parts of each package in `target`, whole or not at all."""
     target.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    with scratch_folder(target.parent) as scratch:
         command = [npm, "pack", *packages]
         done = subprocess.run(command, cwd=scratch, capture_output=True, encoding="utf-8")
         if done.returncode:
             raise ExtensionError(f"npm could not fetch the site's scripts:\n{done.stderr}")
         # What npm prints differs between its releases, so each archive is asked for its own name.
-        for packed in sorted(Path(scratch).glob("*.tgz")):
+        for packed in sorted(scratch.glob("*.tgz")):
             with tarfile.open(packed) as archive:
-                archive.extract("package/package.json", scratch, filter="data")
-                about = json.loads((Path(scratch) / "package/package.json").read_bytes())
+                archive.extraction_filter = getattr(tarfile, "data_filter", None)  # since 3.11.4
+                archive.extract("package/package.json", scratch)
+                about = json.loads((scratch / "package/package.json").read_bytes())
                 package = f"{about['name']}@{about['version']}"
                 patterns = [f"package/{part}" for part in ["*LICENSE*", *PARTS[package]]]
                 wanted = [m for m in archive if any(fnmatch(m.name, p) for p in patterns)]
-                archive.extractall(scratch, wanted, filter="data")
-            for module in Path(scratch).glob("package/*.mjs"):
+                archive.extractall(scratch, wanted)
+            for module in scratch.glob("package/*.mjs"):
                 shutil.copy(module, f"{module}.js")  # many hosts do not know that .mjs is a script
             (target / package).parent.mkdir(exist_ok=True)
-            (Path(scratch) / "package").rename(target / package)
+            (scratch / "package").rename(target / package)
 
 
 def configure(app: Sphinx, config: Config) -> None:
