@@ -112,7 +112,7 @@ def test_only_a_backup_replaces_a_record_and_only_a_damaged_one(small_page, stor
 
 @pytest.mark.parametrize("granted", ["true", "false"])
 def test_the_export_is_offered_unless_the_browser_promises_to_keep_the_work(visit, granted):
-    answer = f"if (location.host) navigator.storage.persist = async () => (window.asked = true, {granted})"
+    answer = f"(navigator.storage ?? {{}}).persist = async () => (window.asked = true, {granted})"
     tab = visit("art", prepare=lambda context: context.add_init_script(answer))
     offer = tab.locator(".backup-offer")
     expect(offer).to_be_hidden()
