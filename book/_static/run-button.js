@@ -1,9 +1,9 @@
 // The buttons that start Python. All else loads on the first click, or to show the reader's edits.
 var runControls = (() => {
-  const cells = [...document.querySelectorAll("article .cell:has(> .cell_input)")].map((box) => ({
-    box,
-    original: box.querySelector(".cell_input pre").textContent.trimEnd(),
-  }));
+  const cells = [...document.querySelectorAll("article .cell:has(> .cell_input)")].map((box) => {
+    const original = box.querySelector(".cell_input pre").textContent.trimEnd();
+    return { box, original, key: original };
+  });
 
   const run = bookButton("Run this page", () => withPage((page) => page.runAll()));
   const status = element("span", { className: "live-status", role: "status" });
@@ -47,7 +47,7 @@ var runControls = (() => {
   // Each exercise has room to try things: a button, whose place a scratch cell takes.
   const rooms = [...document.querySelectorAll("div.exercise")].map((exercise) => {
     const box = element("div", { className: "scratch" });
-    const room = { box, original: `# Room to try things for ${exercise.id}. No other cell sees what you do here.`, scratch: true };
+    const room = { box, key: `# ${exercise.id}`, original: "# No other cell sees what you do here.\n", scratch: true };
     box.append(bookButton("Try things out", () => withPage((page) => page.edit(room))));
     (document.querySelector(`#${exercise.id} + .cell`) ?? exercise).after(box);
     return room;
@@ -56,9 +56,9 @@ var runControls = (() => {
   const all = [...cells, ...rooms].sort((a, b) => (a.box.compareDocumentPosition(b.box) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   const notice = element("div", { className: "saved-edits" });
   document.querySelector("article h1").after(notice);
-  bookEdits.showStrays(notice, all.map(({ original }) => original));
+  bookEdits.showStrays(notice, all.map(({ key }) => key));
 
-  const used = ({ original }) => ["edits", "undo"].some((kind) => bookEdits.get(kind, original) !== undefined);
+  const used = ({ key }) => ["edits", "undo"].some((kind) => bookEdits.get(kind, key) !== undefined);
   const showEdits = () => !loading && all.some(used) && withPage();
   showEdits();
   bookStore.watch(showEdits);

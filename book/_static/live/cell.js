@@ -20,8 +20,8 @@ export class Cell {
   #stoppedAt; // the run that was cut short
 
   /** A scratch cell is an exercise's room to try things. No other cell sees what it does. */
-  constructor({ box, original, scratch = false }, { onrun, onchange }) {
-    Object.assign(this, { box, original, scratch, onchange, key: original, output: new Output(box) });
+  constructor({ box, key, original, scratch = false }, { onrun, onchange }) {
+    Object.assign(this, { box, original, scratch, onchange, key, output: new Output(box) });
     this.#ran = original;
     const frame = element("div", { className: "highlight editor" });
     this.label = element("span", { className: "cell-state" });
@@ -53,7 +53,7 @@ export class Cell {
   }
 
   get undoable() {
-    return !this.edited && bookEdits.get("undo", this.original) !== undefined;
+    return !this.edited && bookEdits.get("undo", this.key) !== undefined;
   }
 
   /** As nnchapter/live/planning.py has it. */
@@ -79,9 +79,9 @@ export class Cell {
     this.undoButton.hidden = !this.undoable;
   }
 
-  focus() {
+  focus(options) {
     this.box.scrollIntoView({ block: "center" });
-    this.editor.focus();
+    this.editor.focus(options);
   }
 
   /** `halted` says whether the reader has pressed Stop. */
@@ -98,15 +98,15 @@ export class Cell {
 
   /** The reader's version stays in their record, until the next reset of this cell. */
   reset() {
-    if (this.edited) bookEdits.set("undo", this.original, this.code);
+    if (this.edited) bookEdits.set("undo", this.key, this.code);
     this.editor.write(this.original);
     this.#restore();
   }
 
   undoReset() {
     if (!this.undoable) return;
-    this.editor.write(bookEdits.get("undo", this.original));
-    bookEdits.set("undo", this.original, undefined);
+    this.editor.write(bookEdits.get("undo", this.key));
+    bookEdits.set("undo", this.key, undefined);
   }
 
   dropWidgets() {
@@ -119,13 +119,13 @@ export class Cell {
   }
 
   #stored() {
-    return bookEdits.get("edits", this.original) ?? this.original;
+    return bookEdits.get("edits", this.key) ?? this.original;
   }
 
   #changed() {
     if (this.saved !== this.code) {
       this.saved = this.code;
-      bookEdits.set("edits", this.original, this.edited ? this.code : undefined);
+      bookEdits.set("edits", this.key, this.edited ? this.code : undefined);
     }
     this.onchange();
   }

@@ -39,7 +39,10 @@ export function makeEditor(parent, code, { onrun, onchange }) {
   // Sphinx's shortcuts take this for part of the page, and would swallow keys such as "/".
   view.dom.addEventListener("keydown", (event) => event.stopPropagation());
   return {
-    focus: () => view.focus(),
+    focus({ atEnd } = {}) {
+      if (atEnd) view.dispatch({ selection: { anchor: view.state.doc.length } });
+      view.focus();
+    },
     read: () => view.state.doc.toString(),
     write(insert) {
       const changes = { from: 0, to: view.state.doc.length, insert };

@@ -52,7 +52,7 @@ export function run(place) {
 
 /** Python gets ready while the reader types. */
 export function edit(place) {
-  open(place).focus();
+  open(place).focus({ atEnd: place.scratch });
   run(place);
 }
 
