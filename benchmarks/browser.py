@@ -133,7 +133,7 @@ if __name__ == "__main__":
         r"file: book/(\S+)", (SITE.parents[1] / "_toc.yml").read_text()
     )
     names = [name for name in names if (SITE / f"notebooks/{name}.ipynb").exists()]
-    serve = "import asyncio, pathlib, sys; from nnchapter.live.server import serve; "
+    serve = "import asyncio, pathlib, sys; from nnchapter._app.server import serve; "
     serve += "asyncio.run(serve(pathlib.Path(sys.argv[1]), 0, False))"
     command = [sys.executable, "-c", serve, str(SITE)]
     with (

@@ -22,7 +22,7 @@ from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
 import nnchapter as nn
-from nnchapter import progress
+from nnchapter._base import progress
 
 DECAYS = np.geomspace(1e-3, 30, 12)
 MSE = "neg_mean_squared_error"

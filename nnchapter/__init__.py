@@ -1,10 +1,10 @@
 """The methods of the book, in numpy alone. Use them as `import nnchapter as nn`."""
 
 from . import datasets
+from ._engine.fitting import fit_many
 from .art import ART1
 from .committee import Committee
 from .criteria import additive_aic, additive_bic, aic, aicc, bic, fpe, gcv, noise_variance
-from .fitting import fit_many
 from .imputation import Imputer
 from .linear import Polynomial, Ridge
 from .mlp import MLP

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .checks import Array, Indices, as_numbers, as_table, check_count, check_number
-from .estimator import Estimator
+from ._base.checks import Array, Indices, as_numbers, as_table, check_count, check_number
+from ._base.estimator import Estimator
 
 Bits = NDArray[np.bool_]
 Words = NDArray[np.uint64]  # bits packed 64 to a number, so that one & handles 64 pixels

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, check_count, check_flag
-from .estimator import Estimator, fills_gaps
-from .fitting import Regressor, fresh, predict, prepare
+from ._base.checks import Array, check_count, check_flag
+from ._base.estimator import Estimator, fills_gaps
+from ._base.progress import Progress
+from ._engine.fitting import Regressor, fresh, predict, prepare
+from ._engine.training import Task
 from .pipeline import Pipeline
-from .progress import Progress
-from .training import Task
 
 
 def reseeded(model: Any, seed: int) -> Any:

@@ -6,7 +6,7 @@ biases. An effective count need not be a whole number. Lower is better.
 
 import math
 
-from .checks import check_count, check_number
+from ._base.checks import check_count, check_number
 
 
 def _check(mse: float, p: float, n: int) -> None:

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_floats
-from .estimator import Transformer
+from ._base.checks import Array, as_floats
+from ._base.estimator import Transformer
 
 
 @dataclass(eq=False)

@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_floats, check_count, check_number
-from .decomposition import above_rounding, careful_svd, ridge_svd
-from .estimator import Transformer
-from .fitting import Regressor
+from ._base.checks import Array, as_floats, check_count, check_number
+from ._base.estimator import Transformer
+from ._engine.fitting import Regressor
+from ._engine.svd import above_rounding, careful_svd, ridge_svd
+from ._engine.training import Task
 from .normalization import centre, mean_and_scale
-from .training import Task
 
 MAX_COLUMNS = 10_000
 

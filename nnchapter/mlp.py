@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import (
+from ._base.checks import (
     Array,
     as_examples,
     check_count,
@@ -16,12 +16,12 @@ from .checks import (
     column_names,
     need_rows,
 )
-from .fitting import Regressor
+from ._engine.fitting import Regressor
+from ._engine.training import Recipe, Task
 from .network import Architecture, with_ones
 from .normalization import mean_and_scale
 from .splits import holdout
 from .stopping import EarlyStopping, History
-from .training import Recipe, Task
 
 Examples = tuple[Array, Array]
 starting_weights = lru_cache(16)(Architecture.starting_weights)  # folds all start alike

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .checks import Array
+from ._base.checks import Array
 
 Stack = NDArray[np.floating[Any]]
 

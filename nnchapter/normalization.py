@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_floats, need_rows
-from .estimator import Transformer
+from ._base.checks import Array, as_floats, need_rows
+from ._base.estimator import Transformer
 
 EPSILON = np.finfo(float).eps  # the relative gap between neighbouring floats, about 2e-16
 BLOCK = 80_000  # numbers centred at a time: few enough to stay in the processor's cache

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_floats, check_count, check_flag, check_number, need_rows
-from .decomposition import above_rounding, careful_svd, products, separated, trusted_eigenvectors
-from .estimator import Transformer
+from ._base.checks import Array, as_floats, check_count, check_flag, check_number, need_rows
+from ._base.estimator import Transformer
+from ._engine.svd import above_rounding, careful_svd, products, separated, trusted_eigenvectors
 from .normalization import centre, centred_sum
 
 

@@ -4,10 +4,10 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_floats
-from .estimator import fills_gaps
-from .fitting import Regressor, fresh, predict, prepare
-from .training import Task
+from ._base.checks import Array, as_floats
+from ._base.estimator import fills_gaps
+from ._engine.fitting import Regressor, fresh, predict, prepare
+from ._engine.training import Task
 
 
 class Pipeline(Regressor):

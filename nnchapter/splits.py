@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Indices, check_count, check_number
+from ._base.checks import Indices, check_count, check_number
 
 
 @dataclass(frozen=True, eq=False)

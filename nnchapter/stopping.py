@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .checks import Array, check_count, check_number
-from .interop import Settings
+from ._base.checks import Array, check_count, check_number
+from ._base.interop import Settings
 
 RULES = ("patience", "GL", "PQ", "UP")
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, Indices, as_examples, check_number
-from .estimator import fills_gaps
-from .fitting import fit_lazily, is_ours, predict
+from ._base.checks import Array, Indices, as_examples, check_number
+from ._base.estimator import fills_gaps
+from ._engine.fitting import fit_lazily, is_ours, predict
 from .linear import Ridge, leave_one_out_errors
 from .splits import Splits
 

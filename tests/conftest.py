@@ -5,7 +5,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 import pages
-from nnchapter import progress
+from nnchapter._base import progress
 
 os.environ[progress.SWITCH] = "0"  # for the kernels too: its output depends on the clock
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests themselves run side by side

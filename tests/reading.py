@@ -11,7 +11,9 @@ import time
 PATIENTLY = {"timeout": 180_000}
 SMALL = ["import numpy as np\nx = 2", "y = x + 1", "other = 0", "print(10 * y)"]  # a page
 # The real command, except that it leaves the site alone: other tests are reading it.
-COMMAND = "import pathlib, sys; from nnchapter import cli; site = pathlib.Path(sys.argv.pop(1)); "
+COMMAND = (
+    "import pathlib, sys; from nnchapter._app import cli; site = pathlib.Path(sys.argv.pop(1)); "
+)
 COMMAND += "cli.build = lambda source: site; cli.main()"
 
 

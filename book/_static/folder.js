@@ -6,7 +6,7 @@ var bookFolder = (() => {
   let cause = ""; // why the last attempt failed
   let waiting = false, busy = false, overrule = false;
 
-  /** See nnchapter/live/work.py. */
+  /** See nnchapter/_app/work.py. */
   async function request(token, options) {
     const gone = () => Promise.reject(new Error("the book's server is not running"));
     const response = await fetch(`/work?token=${encodeURIComponent(token)}`, { cache: "no-store", ...options }).catch(gone);

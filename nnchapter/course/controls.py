@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import as_table
+from .._base.checks import as_table
 
 
 class Slider:

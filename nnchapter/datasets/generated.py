@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._base.checks import Array, Indices, as_floats, check_count, check_number
 from ..art import as_patterns
-from ..checks import Array, Indices, as_floats, check_count, check_number
 
 
 def grid() -> Array:

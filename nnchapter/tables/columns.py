@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..checks import Array
+from .._base.checks import Array
 from . import dates, identifiers, numbers
 from .encoders import Category, Date, Encoder, Number, Time, label_key, read_dates, settle_thousands
 from .layout import Column

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..checks import Array
+from .._base.checks import Array
 from . import dates, numbers
 from .layout import Column
 from .text import NO_LABEL, is_missing, listed, quoted, tidy

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ..checks import Array
+from .._base.checks import Array
 from .layout import Column
 
 SURE = {"id", "uid", "uuid", "guid", "seqn", "ид"}

@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from ..progress import Progress
+from .._base.progress import Progress
 from .header import distinct_names, find_header, is_units, is_value
 from .rows import SAMPLE, Row, Rows
 from .text import counted, folded, is_missing, listed, on_lines, quoted, tidy

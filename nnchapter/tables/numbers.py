@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..checks import Array
+from .._base.checks import Array
 
 LARGEST = 1e100  # its square must still be a number
 CURRENCIES = "$€£¥₽₹₴₩₪₺¢"

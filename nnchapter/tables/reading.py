@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..checks import Array, check_count, check_flag
-from ..progress import Progress
+from .._base.checks import Array, check_count, check_flag
+from .._base.progress import Progress
 from .columns import KINDS, Input, Interpreter, guess_kind
 from .layout import Column, check_size, find_layout
 from .numbers import marks_shown

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, Indices
+from .._base.checks import Array, Indices
 from .encoders import label_key
 from .layout import Column
 from .rows import MIN_ROWS

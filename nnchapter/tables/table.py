@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array, Indices
+from .._base.checks import Array, Indices
 from .encoders import Encoder
 from .layout import Column, find_layout
 from .sources import FilePath, open_rows

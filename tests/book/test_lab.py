@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from booksite.package import UNKNOWN, WHEEL
-from nnchapter.course_folder import hand_out
+from nnchapter._app.course_folder import hand_out
 from pages import NOTEBOOKS, source
 from reading import command, started
 

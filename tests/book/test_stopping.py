@@ -19,7 +19,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
-from nnchapter.scratch import PREFIX
+from nnchapter._app.scratch import PREFIX
 from reading import command, serving
 from servers import execute, family, request
 
@@ -193,7 +193,9 @@ def test_the_first_build_ends_with_its_terminal(tmp_path, private, how):
     page = new_notebook(cells=[new_markdown_cell("# Title"), new_code_cell(BUSY)])
     nbformat.write(page, tmp_path / "intro.ipynb")
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: intro\n")
-    this_book = "from nnchapter import cli; cli.book_source = lambda folder: folder; cli.main()"
+    this_book = (
+        "from nnchapter._app import cli; cli.book_source = lambda folder: folder; cli.main()"
+    )
     terminal = Terminal(tmp_path, private)
     terminal.enter(sys.executable, "-c", this_book, "serve", "--no-browser", "--folder", tmp_path)
     terminal.wait_for(lambda _: (tmp_path / "busy").exists())

@@ -16,7 +16,7 @@ from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
 import nnchapter as nn
-from nnchapter.fitting import Regressor, fresh
+from nnchapter._engine.fitting import Regressor, fresh
 
 X = nn.datasets.fonts().X[:40, 32:40] * 1.0
 X[:, 7] = 1  # no blank patterns

@@ -9,9 +9,10 @@ from sklearn.datasets import load_diabetes
 from sklearn.neural_network import MLPRegressor
 
 import nnchapter as nn
-from nnchapter import progress, training
+from nnchapter._base import progress
+from nnchapter._engine import training
+from nnchapter._engine.optimizers import LBFGS, Descent
 from nnchapter.network import Architecture, with_ones
-from nnchapter.optimizers import LBFGS, Descent
 
 X, y = nn.datasets.noisy_sine(60)
 GRID = np.linspace(0, 1, 100)[:, None]

@@ -15,7 +15,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import ExtraTreeRegressor
 
 import nnchapter as nn
-from nnchapter import fitting, training, validation
+from nnchapter import validation
+from nnchapter._engine import fitting, training
 
 X, y = nn.datasets.cars().X[::9], nn.datasets.cars().y[::9]
 N = len(y)

@@ -10,9 +10,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from nnchapter import progress
+from nnchapter._app.course_folder import PACKAGE, digest
+from nnchapter._base import progress
 from nnchapter.course.frames import FOLDER_VARIABLE, SITE_FOLDER
-from nnchapter.course_folder import PACKAGE, digest
 
 
 def fingerprint(package: Path) -> str:

@@ -16,7 +16,7 @@ from bs4 import BeautifulSoup
 from markdownify import MarkdownConverter
 from sphinx.application import Sphinx
 
-from nnchapter.course_folder import NOTEBOOKS
+from nnchapter._app.course_folder import NOTEBOOKS
 
 from . import package
 

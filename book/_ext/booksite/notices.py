@@ -10,7 +10,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from nnchapter.course_folder import PACKAGE
+from nnchapter._app.course_folder import PACKAGE
 
 from . import runtime, vendor
 

@@ -11,7 +11,7 @@ from typing import Any
 import nbformat
 from sphinx.application import Sphinx
 
-from nnchapter.course_folder import BUNDLED, PACKAGE, package_files
+from nnchapter._app.course_folder import BUNDLED, PACKAGE, package_files
 
 FOLDER = "downloads"
 ABOUT = metadata("nnchapter")

@@ -12,7 +12,7 @@ from sphinx.config import Config
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
-from nnchapter.scratch import scratch_folder
+from nnchapter._app.scratch import scratch_folder
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 // The two kinds of Python. Each can `post` and `close`, and calls `onmessage` and `onlost`.
 
-/** A Jupyter kernel behind `nnchapter serve`; see nnchapter/live/server.py. */
+/** A Jupyter kernel behind `nnchapter serve`; see nnchapter/_app/server.py. */
 export function localPython(token) {
   const socket = new WebSocket(`ws://${location.host}/kernel?token=${encodeURIComponent(token)}`);
   const opened = new Promise((resolve) => (socket.onopen = resolve));

@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock
 from tornado import web
 
-from . import WORK
+from ..live import WORK
 
 
 class Work(web.RequestHandler):

@@ -8,10 +8,10 @@ from itertools import compress
 
 import numpy as np
 
-from .checks import Array
-from .network import Architecture, Stack
+from .._base.checks import Array
+from ..network import Architecture, Stack
+from ..stopping import EarlyStopping
 from .optimizers import LBFGS, Descent, Mask
-from .stopping import EarlyStopping
 
 FLOAT = np.float32  # twice as fast as double precision, and far finer than any data's noise
 CELLS = 400_000  # numbers in one stack's layers: more would fall out of the processor's cache

@@ -63,7 +63,7 @@ def build(source: Path) -> Path:
 
 
 def open_site(site: Path, port: int, open_browser: bool) -> None:
-    from .live.server import serve
+    from .server import serve
 
     # Windows' default loop cannot watch a kernel's sockets.
     runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
@@ -74,7 +74,7 @@ def open_site(site: Path, port: int, open_browser: bool) -> None:
 def open_lab(folder: Path, ip: str, for_jupyter: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    from .live.server import LARGEST_MESSAGE
+    from .server import LARGEST_MESSAGE
 
     LabApp.launch_instance(
         [

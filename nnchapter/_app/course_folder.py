@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .scratch import scratch_folder
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 BUNDLED = PACKAGE / "_course"  # the book's source, which a wheel carries and a clone does not need
 NOTEBOOKS = "notebooks"  # their folder in the built site, and in a clone
 

@@ -13,11 +13,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_examples, column_names, need_rows
-from .estimator import Estimator, fills_gaps
-from .normalization import Standardizer
-from .pca import PCA
-from .progress import Progress
+from .._base.checks import Array, as_examples, column_names, need_rows
+from .._base.estimator import Estimator, fills_gaps
+from .._base.progress import Progress
+from ..normalization import Standardizer
+from ..pca import PCA
 from .training import CELLS, Task, train
 
 

@@ -9,8 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from .checks import Array, Indices
-from .normalization import EPSILON
+from .._base.checks import Array, Indices
+from ..normalization import EPSILON
 
 NARROW = 1e-4  # ridge is strict about what it trusts, because 1 - h magnifies any error in W
 

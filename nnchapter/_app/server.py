@@ -20,7 +20,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from tornado import httpserver, netutil, web, websocket
 
-from ..scratch import scratch_folder
+from .scratch import scratch_folder
 from .work import Work
 
 HOST = "127.0.0.1"

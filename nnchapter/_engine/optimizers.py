@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from .network import Stack
+from ..network import Stack
 
 Objective = Callable[[Stack], tuple[Stack, Stack]]  # weights -> values, gradients
 Mask = NDArray[np.bool_]

@@ -1,0 +1,1 @@
+"""The `nnchapter` command: the course folder, and the local server."""
