@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._base.checks import Array, as_floats
-from ._base.estimator import Transformer
+from ._base.estimator import Transformer, labelled
 
 
 @dataclass(eq=False)
 class Imputer(Transformer):
-    """Replaces each NaN by its column's median. As a Pipeline's first step, it lets X have gaps.
+    """Replaces each gap (NaN, None or pandas' NA) by its column's median.
 
     Attributes:
         median_: The median of each column's known training values, or 0 if it has none.
     """
 
-    _fills_gaps = True
+    accepts_gaps = True
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn each column's median. `y` is ignored."""
@@ -28,6 +28,7 @@ class Imputer(Transformer):
         self._remember_columns(X, table)
         return self
 
+    @labelled
     def transform(self, X: ArrayLike) -> Array:
         """The rows, with their gaps filled by the medians of the training rows."""
         rows = self._new_rows(X)

@@ -8,35 +8,21 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._base.checks import Array, as_floats, check_count, check_number
-from ._base.estimator import Transformer
-from ._engine.fitting import Regressor
-from ._engine.svd import above_rounding, careful_svd, ridge_svd
-from ._engine.training import Task
-from .normalization import centre, mean_and_scale
+from ._base.checks import Array, as_examples, as_floats, check_count, check_number
+from ._base.estimator import Regressor, Transformer, labelled
+from ._engine.svd import spectrum
 
 MAX_COLUMNS = 10_000
 
 
-class Spectrum:
-    """The SVD of the centred inputs, W diag(s) U, for γ = 0, or for all decays of γ or more."""
+def shrinkage(s: Array, gamma: float | Array) -> Array:
+    """The share λ / (λ + γ) that decay leaves of each direction, where λ = s²."""
+    return (s / np.hypot(s, np.sqrt(gamma))) ** 2  # s² itself might overflow
 
-    def __init__(self, X: Array, gamma: float) -> None:
-        self.mean, A = centre(X)
-        if gamma:
-            self.W, self.s, self.U = ridge_svd(A, gamma)
-        else:  # with no penalty, the columns' units cannot matter, and equal scales round least
-            scale = mean_and_scale(X)[1]
-            W, s, U = careful_svd(A / scale)
-            real = above_rounding(s, U, self.mean / scale, len(X))
-            self.W, self.s, self.U = W[:, real], s[real], U[real] / scale
 
-    def shrinkage(self, gamma: float | Array) -> Array:
-        """λ / (λ + γ) for each direction, where λ = s². A column of γ gives a row for each."""
-        return (self.s / np.hypot(self.s, np.sqrt(gamma))) ** 2
-
-    def leverages(self, shrink: Array) -> Array:
-        return 1 / len(self.W) + shrink @ self.W.T**2
+def leverages(W: Array, shrink: Array, N: int) -> Array:
+    """h_nn = 1/N + Σ_i W_ni² λ_i / (λ_i + γ), where the centred inputs are W diag(s) U."""
+    return 1 / N + shrink @ W.T**2
 
 
 @dataclass(eq=False)
@@ -55,45 +41,44 @@ class Ridge(Regressor):
 
     weight_decay: float = 0.0
 
-    def predict(self, X: ArrayLike) -> Array:
-        """The prediction for each row."""
-        return (self._new_rows(X) - self._x_mean) @ self.coef_.T + self._y_mean
-
-    def _prepare(self, X: Array, y: Array) -> list[Task]:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Solve w = (AᵀA + γI)⁻¹ Aᵀy for the centred inputs A, one direction at a time."""
+        inputs, targets = as_examples(X, y)
         check_number("weight_decay", self.weight_decay, 0)
-        (N, d), gamma = X.shape, self.weight_decay
+        (N, d), gamma = inputs.shape, self.weight_decay
         if gamma == 0 and d + 1 > N:
             raise ValueError(
                 f"Least squares cannot decide P = {d + 1} parameters from N = {N} rows. "
                 "Use fewer columns, more rows, or a weight_decay above 0."
             )
-        svd = Spectrum(X, gamma)
-        shrink = svd.shrinkage(gamma)
-        self._x_mean, self._y_mean = svd.mean, y.mean(axis=0)
-        self.coef_: Array = ((y - self._y_mean).T @ svd.W * shrink / svd.s) @ svd.U
-        self.intercept_ = self._y_mean - self.coef_ @ self._x_mean
-        self.leverages_: Array = np.multiply.outer(svd.leverages(shrink), np.ones(y.shape[1:]))
-        self.effective_parameters_ = float((1 + shrink.sum()) * y[0].size)
-        self._remember_columns(X, X)
-        return []
+        x_mean, W, s, U = spectrum(inputs, gamma)  # A = W diag(s) U
+        y_mean, shrink = targets.mean(axis=0), shrinkage(s, gamma)
+        self.coef_: Array = ((targets - y_mean).T @ W * shrink / s) @ U
+        self.intercept_ = y_mean - self.coef_ @ x_mean
+
+        each_output = np.ones(targets.shape[1:])
+        self.leverages_: Array = np.multiply.outer(leverages(W, shrink, N), each_output)
+        self.effective_parameters_ = float((1 + shrink.sum()) * each_output.size)
+        self._remember_columns(X, inputs)
+        return self
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The prediction for each row."""
+        return self._new_rows(X) @ self.coef_.T + self.intercept_
 
 
-def leave_one_out_errors(X: Array, y: Array, gammas: Array) -> Array:
-    """Ridge's e / (1 - h), shaped (γ, rows, outputs). It is NaN where h is too near 1 to trust."""
-    decayed = gammas > 0
-    if 0 < np.count_nonzero(decayed) < len(gammas):  # γ = 0 needs a spectrum of its own
-        errors = np.empty((len(gammas), len(y), y[0].size))
-        for alike in (decayed, ~decayed):
-            errors[alike] = leave_one_out_errors(X, y, gammas[alike])
-        return errors
-    svd = Spectrum(X, min(gammas.tolist()))
-    shrink = svd.shrinkage(gammas[:, None])
-    b = (y - y.sum(axis=0) / len(y)).reshape(len(y), -1).T[:, None]  # centred, a row an output
-    errors, rest = b @ svd.W * shrink @ svd.W.T, 1 - svd.leverages(shrink)
-    rest[rest < 1e-6] = np.nan  # dividing would magnify rounding errors
-    errors -= b
-    errors /= rest
-    return errors.transpose(1, 2, 0)
+def leave_one_out_squares(X: Array, y: Array, gammas: Array) -> Array:
+    """Ridge's (e / (1 - h))², a row for each γ. Either all the γ are 0, or none is.
+
+    It is NaN where h is so near 1 that dividing would magnify rounding errors.
+    """
+    _, W, s, _ = spectrum(X, gammas.min())
+    shrink = shrinkage(s, gammas[:, None])
+    centred = (y - y.mean(axis=0)).reshape(len(y), -1).T[:, None]  # a row for each output
+    e = centred @ W * shrink @ W.T - centred
+    rest = 1 - leverages(W, shrink, len(y))
+    with np.errstate(over="ignore"):  # the caller reports it
+        return np.mean((e / np.where(rest < 1e-6, np.nan, rest)) ** 2, axis=0)
 
 
 @dataclass(eq=False)
@@ -129,6 +114,7 @@ class Polynomial(Transformer):
         self._remember_columns(X, table)
         return self
 
+    @labelled
     def transform(self, X: ArrayLike) -> Array:
         """The polynomial columns of each row, lowest degree first."""
         unit = (self._new_rows(X) - self._middle) / self._reach
@@ -137,3 +123,8 @@ class Polynomial(Transformer):
         for i, powers in enumerate(self._powers.T):
             columns *= terms[:, i, powers]
         return columns
+
+    def _output_names(self, inputs: list[str]) -> list[str]:
+        """Such as "T2(a) T1(b)", where Tk is the Chebyshev polynomial of degree k."""
+        terms = (zip(powers, inputs, strict=True) for powers in self._powers)
+        return [" ".join(f"T{k}({name})" for k, name in term if k) for term in terms]

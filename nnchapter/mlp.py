@@ -1,34 +1,29 @@
 """A network with one layer of tanh neurons and a linear output."""
 
+import warnings
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._base.checks import (
-    Array,
-    as_examples,
-    check_count,
-    check_flag,
-    check_number,
-    column_names,
-    need_rows,
-)
-from ._engine.fitting import Regressor
+from ._base.checks import Array, check_count, check_flag, check_number, need_rows
+from ._base.data import Data, by_first_appearance, with_validation
+from ._base.estimator import NotLearned
+from ._engine.fitting import Stacked, Tasks, stackable
 from ._engine.training import Recipe, Task
 from .network import Architecture, with_ones
 from .normalization import mean_and_scale
 from .splits import holdout
 from .stopping import EarlyStopping, History
 
-Examples = tuple[Array, Array]
 starting_weights = lru_cache(16)(Architecture.starting_weights)  # folds all start alike
+QUICK = 3e8  # multiplications: `fit` finds the leverages if that takes no more
 
 
 @dataclass(eq=False)
-class MLP(Regressor):
+class MLP(Stacked):
     """f(x) = Σ v tanh(wᵀx + b) + b₀, trained to minimise ½ Σ (f - y)² + ½ γ Σ weights².
 
     Args:
@@ -38,9 +33,14 @@ class MLP(Regressor):
         early_stopping: An `EarlyStopping`, or None to train to the end.
         standardize: Standardise the inputs and targets inside, so that units do not matter. γ and
             the weights then refer to the standardised values.
-        max_steps: The most steps of training. Each is one pass over the training rows.
+        max_steps: The most steps of training. Each is one pass over the training rows. None
+            takes 200, and doubles that, up to 6,400, while the error still clearly falls.
         learning_rate: None for L-BFGS, or the rate of plain gradient descent on the summed error.
         seed: Decides the starting weights, and the rows that early stopping holds out.
+
+    Attributes:
+        best_step_: The step whose weights were kept. It is the last, unless training stopped early.
+        weight_decay_: The γ that was used.
     """
 
     n_hidden: int
@@ -48,135 +48,161 @@ class MLP(Regressor):
     weight_decay: float | None = None
     early_stopping: EarlyStopping | None = None
     standardize: bool = True
-    max_steps: int = 200
+    max_steps: int | None = None
     learning_rate: float | None = None
     seed: int = 0
 
+    @stackable
     def fit(
-        self, X: ArrayLike, y: ArrayLike, *, validation: tuple[ArrayLike, ArrayLike] | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        validation: tuple[ArrayLike, ArrayLike] | None = None,
+        groups: ArrayLike | None = None,
     ) -> Self:
-        """Train on X and y. A `validation` pair (X, y) is watched, and never trained on."""
-        if validation is None:
-            return self._fit(X, y)
-        if not isinstance(validation, tuple | list) or len(validation) != 2:
-            raise ValueError("validation must be a pair: (X_validation, y_validation).")
-        names = column_names(X), column_names(validation[0])
-        if all(names) and names[0] != names[1]:
-            raise ValueError(f"The validation set has the columns {names[1]}, not {names[0]}.")
-        return self._fit(
-            X, y, validation=as_examples(validation[0], validation[1], "The validation ")
-        )
+        """Train on X and y. A `validation` pair (X, y) is watched, and never trained on.
+
+        Without one, early stopping holds out some rows, and keeps each of the `groups` together.
+        """
+        return self._fit(X, with_validation(Data.checked(X, y, groups), X, validation))
+
+    def tasks(self, data: Data, with_leverages: bool) -> Tasks:
+        self._check_settings()
+        need_rows(data.X, 2, "A network")
+        validation = data.validation
+        if self.early_stopping and not validation:
+            data, validation = self._hold_out(data, self.early_stopping.fraction)
+        X, y, d = data.X, data.y, data.X.shape[1]
+        self._remember_columns(X, X)
+        self._target_shape, self._M, self._validated = y.shape[1:], self.n_hidden, bool(validation)
+
+        mean, scale = mean_and_scale(np.column_stack([X, y]))
+        self._x_mean, self._y_mean = mean[:d], mean[d:]
+        self._x_scale, self._y_scale = scale[:d], scale[d:]
+        if not self.standardize:  # y stays centred, which only starts the output bias at its mean
+            self._x_mean[:], self._x_scale[:], self._y_scale[:] = 0, 1, 1
+        varies = (X[0] != X).any(axis=0)
+        self._x_scale[~varies] = np.inf  # nothing was learned about such a column: ignore it
+
+        # More inputs give more ways to fit noise; docs/performance.md measures this rule.
+        rule_of_thumb = min(0.03 * np.count_nonzero(varies) ** 2, 3)
+        gamma = float(rule_of_thumb if self.weight_decay is None else self.weight_decay)
+        self.weight_decay_, self._stopped = gamma, bool(self.early_stopping)
+
+        net, training = self._architecture, self._standardised(data)
+        rate = None if self.learning_rate is None else float(self.learning_rate)
+        recipe = Recipe(net, self.max_steps, rate, self.early_stopping, self._validated)
+        watched = self._standardised(validation) if validation else None
+        keep = partial(self._keep, training[0], with_leverages)
+        yield 1, Task(recipe, starting_weights(net, self.seed), gamma, training, watched, keep)
+
+    def _keep(self, x: Array, with_leverages: bool, w: Array, curves: Array, step: int) -> None:
+        """Take the results of training on the rows x, which are then forgotten."""
+        self._w, self._curves, self.best_step_ = w, curves, step
+        net, self._leverages = self._architecture, None
+        if with_leverages and not self._objection() and x.shape[1] * net.c * net.P**2 <= QUICK:
+            self._leverages = net.leverages(w, x, self.weight_decay_)
+        if self.weight_decay is None and self.weight_decay_ and step and not self._stopped:
+            _, V = self.weights_
+            if np.abs(V).max() < 0.01 * np.sqrt(curves[0, step]) and curves[0, step] > 1e-3:
+                warnings.warn(
+                    f"The default decay, γ = {self.weight_decay_:g}, flattened this network to a "
+                    "constant. Either the inputs say nothing about the target, or the pattern "
+                    "needs less decay, as parity does. Try a smaller weight_decay, by nn.select.",
+                    stacklevel=1,
+                )
 
     def predict(self, X: ArrayLike) -> Array:
         """The network's output for each row, in the units of the targets."""
         x = self._inputs(self._new_rows(X))
-        _, f = self._task.recipe.architecture.forward(self._task.w[None], x[None])
-        return (f[0].T * self._y_scale + self._y_mean).reshape(-1, *self._target_shape)
+        _, (f,) = self._architecture.forward(self._w[None], x[None])
+        return (f.T * self._y_scale + self._y_mean).reshape(-1, *self._target_shape)
 
     @property
     def history_(self) -> History:
         """The training and validation errors at every step."""
-        curves = self._trained.curves
-        training, validation = (
-            curves * self._y_scale**2 if len(self._y_scale) == 1 else curves.copy()
-        )
-        return History(training, validation if self._task.recipe.validates else None)
-
-    @property
-    def best_step_(self) -> int:
-        """The step whose weights were kept. It is the last, unless training stopped early."""
-        return self._trained.best_step
-
-    @property
-    def weight_decay_(self) -> float:
-        """The γ that was used."""
-        return self._trained.decay
+        self._check_fitted()
+        training, validation = self._curves * (self._y_scale**2 if len(self._y_scale) == 1 else 1)
+        return History(training, validation if self._validated else None)
 
     @property
     def weights_(self) -> tuple[Array, Array]:
         """The weights into the hidden neurons and into the outputs, with a row a neuron."""
-        W, V = self._trained.recipe.architecture.unpack(self._task.w[None].copy())
+        W, V = self._architecture.unpack(self._w[None].copy())
         return W[0, :, :-1], V[0, :, :-1]
 
     @property
     def n_parameters_(self) -> int:
         """P, the number of weights and biases."""
-        return len(self._trained.w)
+        return self._architecture.P
 
     @property
     def effective_parameters_(self) -> float:
-        """The count of parameters that the data decide under the decay; blind to early stopping."""
+        """The count of parameters that the data decide under the decay: the sum of `leverages_`."""
         return float(self.leverages_.sum())
 
     @property
     def leverages_(self) -> Array:
-        """For each training row, roughly how much its own target moves its prediction."""
-        task = self._trained
-        leverages = task.recipe.architecture.leverages(task.w, task.training[0], task.decay)
-        return leverages.reshape(-1, *self._target_shape)
+        """For each training row, roughly how much its own target moves its prediction.
+
+        It needs a decay, and no early stopping. A large network, or a committee's member, has not
+        spent the time on it: call `leverages`.
+        """
+        self._check_fitted()
+        if self._leverages is None:
+            raise NotLearned(
+                self._objection()
+                or "To save time, fit did not find this network's leverages, and it keeps no rows. "
+                "Call leverages(X) with the training rows. Their sum is the effective count."
+            )
+        return self._leverages.reshape(-1, *self._target_shape).copy()
+
+    def leverages(self, X: ArrayLike) -> Array:
+        """`leverages_`, worked out now from the rows that the network was trained on."""
+        x = self._inputs(self._new_rows(X))
+        if objection := self._objection():
+            raise ValueError(objection)
+        h = self._architecture.leverages(self._w, x, self.weight_decay_)
+        return h.reshape(-1, *self._target_shape)
+
+    def _objection(self) -> str:
+        if self.weight_decay_ and not self._stopped:
+            return ""
+        cause = "was stopped early" if self._stopped else "has no decay"
+        return (
+            f"This network {cause}, so its freedom depends on how long it trained, which leverages "
+            "and effective parameters do not see. Judge it by cross-validation."
+        )
+
+    def _hold_out(self, data: Data, fraction: float) -> tuple[Data, Data]:
+        need_rows(data.X, 3, "Early stopping, which holds some rows out,")
+        N, groups = len(data.y), data.groups
+        if groups is None:  # copies of a row, as in a bootstrap sample, must land on one side
+            groups = by_first_appearance(row.tobytes() for row in np.c_[data.X, data.y])
+            if groups.max() + 1 < max(3, 0.4 * N):  # so many repeats that new rows will repeat too
+                groups = None
+        elif np.ptp(groups) == 0:
+            raise ValueError("Early stopping holds out whole groups, but these rows have only one.")
+        ((train, held_out),) = holdout(N, fraction, seed=self.seed, groups=groups)
+        return data[train], data[held_out]
 
     @property
-    def _trained(self) -> Task:
+    def _architecture(self) -> Architecture:
         self._check_fitted()
-        return self._task
-
-    def _prepare(self, X: Array, y: Array, validation: Examples | None = None) -> list[Task]:
-        self._check_settings()
-        need_rows(X, 2, "A network")
-        if validation is not None:
-            shapes = [[part.shape[1:] for part in pair] for pair in ((X, y), validation)]
-            if shapes[0] != shapes[1]:
-                raise ValueError("The validation set must have the same columns as X and y.")
-        elif self.early_stopping:
-            (X, y), validation = self._hold_out(X, y, self.early_stopping.fraction)
-
-        self._remember_columns(X, X)
-        self._target_shape = y.shape[1:]
-        d, (mean, scale) = X.shape[1], mean_and_scale(np.column_stack([X, y]))
-        self._x_mean, self._x_scale = mean[:d], scale[:d]
-        self._y_mean, self._y_scale = mean[d:], scale[d:]
-        if not self.standardize:  # y stays centred, which only starts the output bias at its mean
-            self._x_mean[:], self._x_scale[:], self._y_scale[:] = 0, 1, 1
-
-        varies = (X[0] != X).any(axis=0)
-        self._x_scale[~varies] = np.inf  # nothing was learned about such a column: ignore it
-
-        net = Architecture(d, self.n_hidden, len(self._y_mean))
-        # More inputs give more ways to fit noise; docs/performance.md measures this rule.
-        rule_of_thumb = min(0.03 * np.count_nonzero(varies) ** 2, 3)
-        gamma = rule_of_thumb if self.weight_decay is None else self.weight_decay
-        rate = None if self.learning_rate is None else float(self.learning_rate)
-        recipe = Recipe(net, self.max_steps, rate, self.early_stopping, bool(validation))
-        self._task = Task(
-            recipe,
-            w=starting_weights(net, self.seed),
-            decay=float(gamma),
-            training=self._examples(X, y),
-            validation=self._examples(*validation) if validation else None,
-        )
-        return [self._task]
-
-    def _hold_out(self, X: Array, y: Array, fraction: float) -> tuple[Examples, Examples]:
-        need_rows(X, 3, "Early stopping, which holds some rows out,")
-        # Copies of a row, as in a bootstrap sample, must all land on the same side.
-        first_copy: dict[bytes, int] = {}
-        rows = np.column_stack([X, y])
-        copy_of = [first_copy.setdefault(row.tobytes(), len(first_copy)) for row in rows]
-        if len(first_copy) < max(3, 0.4 * len(X)):  # so many repeats that new rows will repeat too
-            copy_of = list(range(len(X)))
-        ((_, chosen),) = holdout(max(copy_of) + 1, fraction, seed=self.seed)
-        held = np.isin(copy_of, chosen)
-        return (X[~held], y[~held]), (X[held], y[held])
+        return Architecture(self.n_columns_, self._M, len(self._y_mean))
 
     def _inputs(self, X: Array) -> Array:
         return with_ones((X - self._x_mean) / self._x_scale)
 
-    def _examples(self, X: Array, y: Array) -> Examples:
-        return self._inputs(X), ((y.reshape(len(y), -1) - self._y_mean) / self._y_scale).T
+    def _standardised(self, data: Data) -> tuple[Array, Array]:
+        targets = data.y.reshape(len(data.y), -1)
+        return self._inputs(data.X), ((targets - self._y_mean) / self._y_scale).T
 
     def _check_settings(self) -> None:
         check_count("n_hidden", self.n_hidden)
-        check_count("max_steps", self.max_steps, 0, 1_000_000)
+        if self.max_steps is not None:
+            check_count("max_steps", self.max_steps, 0, 1_000_000)
         check_count("seed", self.seed, 0)
         check_flag("standardize", self.standardize)
         if self.weight_decay is not None:

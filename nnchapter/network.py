@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._base.checks import Array
-
-Stack = NDArray[np.floating[Any]]
+from ._engine.optimizers import Stack
+from ._engine.svd import rough_svd
+from .linear import leverages, shrinkage
 
 
 @dataclass(frozen=True)
@@ -57,21 +58,27 @@ class Architecture:
         np.tanh(z, out=z)
         return z, V[:, :, :-1] @ z + V[:, :, -1:]
 
-    def backpropagate(self, w: Stack, x: Stack, y: Stack, used: Stack) -> tuple[Stack, Stack]:
-        """E = ½ Σ (f - y)² and its gradient. `used` is 0 on rows that are only padding."""
+    def backpropagate(self, w: Stack, x: Stack, y: Stack, counts: Stack) -> tuple[Stack, Stack]:
+        """E = ½ Σ (f - y)² and its gradient. Each row of data enters the sum `counts` times."""
         z, f = self.forward(w, x)
-        e = (f - y) * used  # ∂E/∂f
+        miss = f - y
+        e = counts * miss  # ∂E/∂f
 
         gradient = np.empty_like(w)
         (dW, dV), (_, V) = self.unpack(gradient), self.unpack(w)
-        dV[:, :, :-1] = e @ z.mT
-        dV[:, :, -1] = np.vecdot(e, used)
+        dV[:, :, :-1] = e @ z.mT  # ∂E/∂v = Σ_n e z
+        dV[:, :, -1] = np.vecdot(miss, counts)  # ∂E/∂b₀ = Σ_n e
 
         slope = np.subtract(1, np.square(z, out=z), out=z)  # 1 - z², in z's memory
-        # Σ_n δ x, where δ = v (1 - z²) e, has a part from each output.
+        # ∂E/∂w = Σ_n δ x, where δ = v (1 - z²) e. Each output k adds its part.
         parts = [(e[:, k, None] * x) @ slope.mT * V[:, k, None, :-1] for k in range(self.c)]
         dW[:] = sum(parts[1:], parts[0]).mT
-        return 0.5 * np.vecdot(e, e).sum(axis=1), gradient
+        return 0.5 * np.vecdot(e, miss).sum(axis=1), gradient
+
+    def objective(self, w: Stack, gamma: Stack, *data: Stack) -> tuple[Stack, Stack]:
+        """Ẽ = E + ½ γ Σ w² and its gradient. γ is 0 for the biases."""
+        E, gradient = self.backpropagate(w, *data)
+        return E + 0.5 * np.vecdot(gamma * w, w), gradient + gamma * w
 
     def jacobian(self, w: Array, x: Array) -> Array:
         """∂f/∂w of one network, with the shape (P, outputs, rows)."""
@@ -84,12 +91,9 @@ class Architecture:
     def leverages(self, w: Array, x: Array, gamma: float) -> Array:
         """∂f_n/∂y_n if the network were linear in its weights: a ridge fit on the Jacobian."""
         J, N = self.jacobian(w, x), x.shape[1]
-        # Centring frees the output biases. All other parameters count as decayed.
-        J = (J - J.mean(axis=2, keepdims=True)).reshape(self.P, -1)
-        W, s, _ = np.linalg.svd(J.T, full_matrices=False)
-        real = s > 1e-7 * s[0]  # the rest is below the precision of training
-        shrink = s[real] ** 2 / (s[real] ** 2 + gamma)
-        return (1 / N + W[:, real] ** 2 @ shrink).reshape(self.c, N).T
+        J -= J.mean(axis=2, keepdims=True)  # frees the output biases; all else counts as decayed
+        W, s = rough_svd(J.reshape(self.P, -1).T)
+        return leverages(W, shrinkage(s, gamma), N).reshape(self.c, N).T
 
 
 def with_ones(X: Array) -> Array:

@@ -9,41 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._base.checks import Array, as_floats, check_count, check_flag, check_number, need_rows
-from ._base.estimator import Transformer
-from ._engine.svd import above_rounding, careful_svd, products, separated, trusted_eigenvectors
-from .normalization import centre, centred_sum
+from ._base.estimator import Transformer, labelled
+from ._engine.columns import centre
+from ._engine.svd import above_rounding, condensed, largest_first
 
 
 def principal_axes(X: Array) -> tuple[Array, Array, Array]:
     """The mean; s_i = √λ_i, largest first; and the u_i as rows."""
-    N, d = X.shape
-    if d < N:  # with more rows than columns, K is the quick way
-        mean, K = centred_sum(X, lambda A: A.T.dot(A))
-        s, U, narrow = trusted_eigenvectors(K)
-        if len(s) == d:
-            return mean, s, U
-    mean, A = centre(as_floats(X))  # a NaN or an infinity spoils K, and is refused here
-    if d >= N:  # AAᵀ is smaller than K, and has its eigenvalues
-        s, W, _ = trusted_eigenvectors(products(A))
-        if len(s) == N - 1:  # centring leaves N - 1
-            return mean, np.append(s, 0), completed(W / s[:, None], A)
-    elif len(narrow) <= len(s):  # look again at those few, with no wide direction to drown them
-        U, narrow = separated(A, s, U, narrow)
-        _, widths, turn = careful_svd(A @ narrow.T)
-        return mean, np.append(s, widths), np.vstack([U, turn @ narrow])
-    _, s, U = careful_svd(A)
-    return mean, s, U
-
-
-def completed(mixtures: Array, A: Array) -> Array:
-    """The orthonormal rows `mixtures @ A`, and one more unit row at right angles to them all."""
-    U = np.empty_like(A)
-    known = np.matmul(mixtures, A, out=U[:-1])
-    j = np.einsum("mi,mi->i", known, known).argmin()  # the axis that they cover least
-    U[-1] = -known[:, j] @ known
-    U[-1, j] += 1
-    U[-1] /= np.linalg.norm(U[-1])
-    return U
+    # A = X - mean. A long table is replaced by a short one that has the same K = AᵀA.
+    mean, A = condensed(X) or centre(X)
+    order = largest_first(A)  # the SVD rounds least with the columns in this order
+    _, s, U = np.linalg.svd(A[:, order], full_matrices=False)
+    return mean, s, U[:, np.argsort(order)]
 
 
 def fix_signs(U: Array) -> Array:
@@ -56,10 +33,12 @@ def fix_signs(U: Array) -> Array:
 class PCA(Transformer):
     """Keeps the leading eigenvectors u_i of K = Σ (x - mean)(x - mean)ᵀ.
 
+    Along a direction in which the training rows do not vary, every row scores exactly 0.
+
     Args:
         n_components: A whole number M of components; or a share of the variance, such as 0.95,
             for the fewest components that hold it; or None for all min(N, d) of them.
-        whiten: Scale each score to unit variance. A direction with no variance scores 0.
+        whiten: Scale each score to unit variance.
 
     Attributes:
         mean_: The mean of the training rows.
@@ -75,17 +54,15 @@ class PCA(Transformer):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Find the components of at least two rows. `y` is ignored."""
-        # `principal_axes` notices a NaN too, though it cannot name a data frame's column.
-        table = as_floats(X, scan=hasattr(X, "columns"))
+        table = as_floats(X)
         need_rows(table, 2, "PCA")
         check_flag("whiten", self.whiten)
         N = len(table)
         mean, s, U = principal_axes(table)
 
-        real = above_rounding(s, U, mean, N)
-        if np.count_nonzero(real) < len(s):  # the others have no variance, and go last
-            order = np.argsort(~real, kind="stable")
-            s, U = np.where(real, s, 0.0)[order], U[order]
+        s = np.where(above_rounding(s, U, mean, N), s, 0)  # or it is no variance at all
+        order = np.argsort(-s, kind="stable")
+        s, U = s[order], U[order]
         if not s[0]:
             raise ValueError("All rows of X are equal. PCA needs rows that differ.")
 
@@ -98,12 +75,13 @@ class PCA(Transformer):
         self._remember_columns(X, table)
         return self
 
+    @labelled
     def transform(self, X: ArrayLike) -> Array:
         """The scores of each row along the kept components: u_iᵀ(x - mean)."""
         Z = (self._new_rows(X) - self.mean_) @ self.components_.T
-        if self.whiten:
-            Z /= np.where(self._sigma > 0, self._sigma, np.inf)
-        return Z
+        flat = self._sigma == 0  # the training rows say nothing about such a direction
+        Z[:, flat] = 0
+        return Z / np.where(flat, 1, self._sigma) if self.whiten else Z
 
     def inverse_transform(self, Z: ArrayLike) -> Array:
         """Rebuild rows from their scores: mean + Σ score_i u_i."""
@@ -117,6 +95,9 @@ class PCA(Transformer):
         if self.whiten:
             scores = scores * self._sigma
         return self.mean_ + scores @ self.components_
+
+    def _output_names(self, inputs: list[str]) -> list[str]:
+        return [f"pca{i}" for i in range(self.n_components_)]
 
     def _how_many(self, shares: Array) -> int:
         wanted = self.n_components

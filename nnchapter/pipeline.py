@@ -1,16 +1,17 @@
 """Preprocessing and a model, fitted as one."""
 
+from itertools import pairwise
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from ._base.checks import Array, as_floats
-from ._base.estimator import fills_gaps
-from ._engine.fitting import Regressor, fresh, predict, prepare
-from ._engine.training import Task
+from ._base.data import Data
+from ._base.models import accepts_gaps, fresh, predictions
+from ._engine.fitting import Stacked, Tasks, tasks_of
 
 
-class Pipeline(Regressor):
+class Pipeline(Stacked):
     """Passes the rows through each step's `transform`, and into the last step's `predict`.
 
     Every step is fitted inside `fit`, so under cross-validation none sees a held-out row.
@@ -22,32 +23,34 @@ class Pipeline(Regressor):
     def __init__(self, *steps: Any) -> None:
         self.steps = steps
 
+    def tasks(self, data: Data, with_leverages: bool) -> Tasks:
+        if not self.steps:
+            raise ValueError("A Pipeline needs at least one step: the model.")
+        self._remember_columns(data.X, data.X)
+        self._target_shape = data.y.shape[1:]
+        *transformers, model = self.steps
+        self.steps_ = [*(fresh(step, ("fit", "transform")) for step in transformers), fresh(model)]
+
+        X, y = data.X, data.y
+        for step, following in pairwise(self.steps_):
+            # Each step gets copies, since one from elsewhere may work in place.
+            if hasattr(step, "fit_transform"):  # may differ from the two calls, to avoid a leak
+                X = handed_on(step.fit_transform(X.copy(), y.copy()), step, following)
+            else:
+                step.fit(X.copy(), y.copy())
+                X = handed_on(step.transform(X.copy()), step, following)
+        yield from tasks_of(self.steps_[-1], Data(X, y, data.groups), with_leverages)
+
     def predict(self, X: ArrayLike) -> Array:
         """Transform the rows as the training rows were transformed, and predict."""
         rows = self._new_rows(X)
-        for step in self.steps_[:-1]:
-            rows = step.transform(rows.copy())  # a step from elsewhere may work in place
-        return predict(self.steps_[-1], rows, self._target_shape)
+        for step, following in pairwise(self.steps_):
+            rows = handed_on(step.transform(rows.copy()), step, following)
+        return predictions(self.steps_[-1], rows, self._target_shape)
 
     @property
-    def _fills_gaps(self) -> bool:
-        return any(map(fills_gaps, self.steps[:1]))
-
-    def _prepare(self, X: Array, y: Array) -> list[Task]:
-        if not self.steps:
-            raise ValueError("A Pipeline needs at least one step: the model.")
-        *transformers, model = self.steps
-        self.steps_ = [*(fresh(step, ("fit", "transform")) for step in transformers), fresh(model)]
-        self._remember_columns(X, X)
-        self._target_shape = y.shape[1:]
-        for step in self.steps_[:-1]:
-            if hasattr(step, "fit_transform"):  # may differ from the two calls, to avoid a leak
-                output = step.fit_transform(X.copy(), y.copy())
-            else:
-                step.fit(X.copy(), y.copy())
-                output = step.transform(X.copy())
-            X = as_floats(output, f"The output of {type(step).__name__}")
-        return prepare(self.steps_[-1], X, y)
+    def accepts_gaps(self) -> bool:  # type: ignore[override]
+        return any(map(accepts_gaps, self.steps[:1]))
 
     def _settings(self) -> dict[str, Any]:
         """The steps, named as by scikit-learn's make_pipeline: pca, or pca-1 and pca-2."""
@@ -62,3 +65,7 @@ class Pipeline(Regressor):
 
     def __repr__(self) -> str:
         return f"Pipeline({', '.join(map(repr, self.steps))})"
+
+
+def handed_on(output: ArrayLike, step: Any, following: Any) -> Array:
+    return as_floats(output, f"The output of {type(step).__name__}", accepts_gaps(following))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._base.checks import Indices, check_count, check_number
+from ._base.data import as_groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +18,11 @@ class Splits:
 
     Attributes:
         fold: For each row, the number of the split that validates it, or -1 for none.
+        groups: Each row's group as a number, if groups were given. Early stopping keeps them too.
     """
 
     fold: Indices
+    groups: Indices | None = None
 
     def __len__(self) -> int:
         return int(self.fold.max()) + 1
@@ -42,17 +45,6 @@ def shuffled(n: int, seed: int) -> Indices:
     return np.random.default_rng([seed, 1]).permutation(n)
 
 
-def numbered(groups: ArrayLike, n: int) -> list[int]:
-    """Each row's group as a number from 0, in order of appearance."""
-    labels = np.asarray(groups)
-    if labels.shape != (n,):
-        raise ValueError(f"groups needs a label for each of {n} rows, not shape {labels.shape}.")
-    if any(label is None or str(label) in ("nan", "<NA>", "NaT") for label in labels):
-        raise ValueError("groups has a missing label. Give every row a group.")
-    numbers: dict[object, int] = {}
-    return [numbers.setdefault(label, len(numbers)) for label in labels]
-
-
 def holdout(
     n: int, fraction: float = 0.2, *, seed: int = 0, groups: ArrayLike | None = None
 ) -> Splits:
@@ -62,9 +54,9 @@ def holdout(
     """
     if groups is not None:
         check_count("The number of rows n", n, 2)
-        group = numbered(groups, n)
-        check_count("The number of groups", max(group) + 1, 2)
-        return Splits(holdout(max(group) + 1, fraction, seed=seed).fold[group])
+        group = as_groups(groups, n)
+        check_count("The number of groups", int(group.max()) + 1, 2)
+        return Splits(holdout(int(group.max()) + 1, fraction, seed=seed).fold[group], group)
     place = shuffled(n, seed)
     check_number("fraction", fraction, 0, 1, strict=True)
     size = max(1, math.ceil(round(fraction * n, 9)))  # 0.28 * 25 is 7, not 7.000000000000001
@@ -82,7 +74,7 @@ def k_fold(n: int, k: int, *, seed: int = 0, groups: ArrayLike | None = None) ->
             raise ValueError(f"Cannot make {k} folds from {n} rows. Use at most {n} folds.")
         return Splits(place % k)  # deal the shuffled rows out like cards
 
-    group = numbered(groups, n)
+    group = as_groups(groups, n)
     sizes = np.bincount(group)
     if k > len(sizes):
         raise ValueError(f"Cannot make {k} folds from {len(sizes)} groups. Use fewer folds.")
@@ -90,7 +82,7 @@ def k_fold(n: int, k: int, *, seed: int = 0, groups: ArrayLike | None = None) ->
     for g in np.lexsort((shuffled(len(sizes), seed), -sizes)):  # largest first, to the emptiest
         fold[g] = filled.argmin()
         filled[fold[g]] += sizes[g]
-    return Splits(fold[group])
+    return Splits(fold[group], group)
 
 
 def leave_one_out(n: int) -> Splits:

@@ -16,11 +16,11 @@ def column_names(X: Any) -> list[str] | None:
     return [str(label) for label in X.columns] if hasattr(X, "columns") else None
 
 
-def as_numbers(values: ArrayLike, name: str, gaps: bool = False, scan: bool = True) -> NDArray[Any]:
+def as_numbers(values: ArrayLike, name: str, gaps: bool = False) -> NDArray[Any]:
     """A non-empty array of real numbers, of any shape. It may share memory with `values`.
 
-    All are finite, except that `gaps` allows NaN for a missing value. A caller that will notice
-    for itself can save a pass over a large table with `scan=False`.
+    All are finite, except that `gaps` allows NaN for a missing value. None and pandas' NA then
+    become NaN too.
     """
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries. Fill them in, or drop their rows.")
@@ -43,14 +43,16 @@ def as_numbers(values: ArrayLike, name: str, gaps: bool = False, scan: bool = Tr
     if array.dtype.kind in "cmM":  # numpy would convert these, and lose their meaning
         raise ValueError(f"{name} holds {array.dtype} values. Convert them to real numbers first.")
     if array.dtype.kind not in "biuf":
-        cells = np.asarray(values, dtype=object)
+        cells = np.array(values, dtype=object)
         for index, cell in np.ndenumerate(cells):
-            if isinstance(cell, str | bytes) or not hasattr(cell, "__float__"):
+            if cell is None or type(cell).__name__ == "NAType":
+                cells[index] = np.nan
+            elif isinstance(cell, str | bytes) or not hasattr(cell, "__float__"):
                 raise refuse(index, "Every entry must be a number: encode it, or leave it out.")
         array = cells.astype(float)
     # A finite sum of squares clears every entry in one quick pass. If it overflows, look closer.
     flat = array.ravel("K")
-    if scan and array.dtype.kind == "f" and not math.isfinite(np.vdot(flat, flat)):
+    if array.dtype.kind == "f" and not math.isfinite(np.vdot(flat, flat)):
         wrong = np.isinf(array) if gaps else ~np.isfinite(array)
         if wrong.any():
             raise refuse(
@@ -61,9 +63,9 @@ def as_numbers(values: ArrayLike, name: str, gaps: bool = False, scan: bool = Tr
     return array
 
 
-def as_table(X: ArrayLike, name: str = "X", gaps: bool = False, scan: bool = True) -> NDArray[Any]:
+def as_table(X: ArrayLike, name: str = "X", gaps: bool = False) -> NDArray[Any]:
     """Like `as_numbers`, with one sample a row."""
-    table = as_numbers(X, name, gaps, scan)
+    table = as_numbers(X, name, gaps)
     if table.ndim != 2:
         raise ValueError(
             f"{name} must be a table with one sample a row, but its shape is {table.shape}. "
@@ -73,9 +75,9 @@ def as_table(X: ArrayLike, name: str = "X", gaps: bool = False, scan: bool = Tru
     return table
 
 
-def as_floats(X: ArrayLike, name: str = "X", gaps: bool = False, scan: bool = True) -> Array:
+def as_floats(X: ArrayLike, name: str = "X", gaps: bool = False) -> Array:
     """Like `as_table`, in double precision."""
-    return as_table(X, name, gaps, scan).astype(float, copy=False)
+    return as_table(X, name, gaps).astype(float, copy=False)
 
 
 def as_examples(
@@ -93,6 +95,35 @@ def as_examples(
             f"{prefix}X has {len(inputs)} rows but y has {len(targets)}. Give each row one target."
         )
     return inputs, targets
+
+
+def as_patterns(X: ArrayLike) -> NDArray[Any]:
+    """A table of binary patterns, one a row, none of them blank. It may share memory with X."""
+    table = as_table(X)
+    patterns = table if table.dtype == bool else table == 1
+    if patterns is not table and not np.array_equal(patterns, table):
+        row, column = np.argwhere(patterns != table)[0]
+        raise ValueError(
+            f"ART1 needs patterns of 0s and 1s, but row {row}, column {column} is "
+            f"{table[row, column]}. Apply a threshold first, such as X > 0.5."
+        )
+    blank = ~patterns.any(axis=1)
+    if blank.any():
+        raise ValueError(
+            f"The pattern in row {blank.argmax()} is all zeros, and the match divides by the "
+            "number of ones. Leave it out, or append the complement: np.hstack([X, 1 - X])."
+        )
+    return patterns
+
+
+def as_pattern(x: ArrayLike) -> NDArray[Any]:
+    values = as_numbers(x, "x")
+    if values.ndim != 1:
+        raise ValueError(
+            f"present takes one pattern as a flat row, but x has shape {values.shape}. "
+            "Flatten an image with np.ravel(x), or pass several patterns to fit."
+        )
+    return as_patterns(values[None])[0]
 
 
 def need_rows(X: NDArray[Any], minimum: int, purpose: str) -> None:

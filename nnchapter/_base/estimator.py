@@ -4,35 +4,51 @@ Constructors only store settings. `fit` starts afresh and returns the object. Le
 an underscore. `predict` and `transform` never learn, and nothing modifies its input.
 """
 
-from typing import Any, Self
+import functools
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .checks import Array, as_floats, column_names
-from .interop import Interoperable
+from .checks import Array, as_examples, as_floats, column_names, need_rows
+from .interop import Interoperable, Labelling
+from .models import predictions
+from .saving import Storable
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-class NotFitted(ValueError, AttributeError):
+class NotLearned(ValueError, AttributeError):
     """Also an AttributeError, so that `hasattr` can ask whether something has been learned."""
 
 
-def fills_gaps(model: object) -> bool:
-    """Whether the model's inputs may have missing values."""
-    return getattr(model, "_fills_gaps", False) is True
-
-
-class Estimator(Interoperable):
+class Estimator(Interoperable, Storable):
     """Remembers the columns that `fit` saw, and refuses later input that has other columns."""
 
     n_columns_: int
     column_names_: list[str] | None
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns that `fit` saw."""
+        self._check_fitted()
+        return self.n_columns_
+
+    @property
+    def feature_names_in_(self) -> NDArray[Any]:
+        """Their names, if `fit` saw a data frame."""
+        self._check_fitted()
+        if self.column_names_ is None:
+            raise NotLearned("fit saw no column names.")
+        return np.array(self.column_names_, object)
 
     def _remember_columns(self, X: ArrayLike, table: NDArray[Any]) -> None:
         self.n_columns_, self.column_names_ = table.shape[1], column_names(X)
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "n_columns_"):
-            raise NotFitted(f"This {type(self).__name__} has learned nothing yet. Call fit first.")
+            raise NotLearned(f"This {type(self).__name__} has learned nothing yet. Call fit first.")
 
     def _check_columns(self, X: ArrayLike, table: NDArray[Any]) -> None:
         self._check_fitted()
@@ -49,12 +65,12 @@ class Estimator(Interoperable):
             )
 
     def _new_rows(self, X: ArrayLike) -> Array:
-        table = as_floats(X, gaps=fills_gaps(self))
+        table = as_floats(X, gaps=self.accepts_gaps)
         self._check_columns(X, table)
         return table
 
 
-class Transformer(Estimator):
+class Transformer(Estimator, Labelling):
     """A step that prepares the inputs of a model."""
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
@@ -66,3 +82,38 @@ class Transformer(Estimator):
     def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
         """Fit to X, then transform it."""
         return self.fit(X).transform(X)
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[Any]:
+        """A name for each column that `transform` returns."""
+        known = getattr(self, "feature_names_in_", [f"x{i}" for i in range(self.n_features_in_)])
+        given: Any = known if input_features is None else input_features
+        if len(given) != len(known) or (self.column_names_ and list(given) != list(known)):
+            raise ValueError(f"input_features is {list(given)}, but fit saw {list(known)}.")
+        return np.array(self._output_names(list(given)), object)
+
+    def _output_names(self, inputs: list[str]) -> list[str]:
+        return inputs
+
+
+def labelled(transform: Method) -> Method:
+    """Makes a `transform` return a data frame, if `set_output` has asked for one."""
+
+    @functools.wraps(transform)
+    def labelling(self: Transformer, X: ArrayLike) -> Any:
+        return self._as_asked(transform(self, X), X, self.get_feature_names_out)
+
+    return labelling  # type: ignore[return-value]
+
+
+class Regressor(Estimator):
+    """A model that predicts targets."""
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """R² = 1 - Σ (f - y)² / Σ (y - mean)², averaged over the outputs. Higher is better."""
+        inputs, targets = as_examples(X, y, gaps=self.accepts_gaps)
+        self._check_columns(X, inputs)
+        need_rows(inputs, 2, "R²")
+        errors = ((predictions(self, inputs, targets.shape[1:]) - targets) ** 2).sum(axis=0)
+        spreads = len(targets) * (targets - targets[0]).var(axis=0)  # exactly 0 for a constant
+        with np.errstate(all="ignore"):  # a constant output scores 1 if it is met, and else 0
+            return float(np.where(spreads > 0, 1 - errors / spreads, errors == 0).mean())

@@ -4,9 +4,14 @@ scikit-learn is imported only inside the two hooks that it alone calls.
 """
 
 import copy
+import importlib
 import inspect
+import sys
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, Self
+
+OUTPUT = "_sklearn_output_config"  # where scikit-learn looks for what `set_output` chose
 
 
 class Settings:
@@ -55,6 +60,8 @@ class Settings:
 class Interoperable(Settings):
     """Lets an estimator work in scikit-learn's Pipeline, clone and searches."""
 
+    accepts_gaps = False  # whether its inputs may have missing values
+
     def set_params(self, **params: Any) -> Self:
         """Change settings, named as in `get_params`, for the next `fit`."""
         vars(self).update(vars(self._changed(params)))
@@ -63,17 +70,45 @@ class Interoperable(Settings):
     def __sklearn_clone__(self) -> Self:
         from sklearn.base import clone
 
-        return self._rebuilt(clone(self._settings(), safe=False))
+        twin = self._rebuilt(clone(self._settings(), safe=False))
+        vars(twin).update({name: value for name, value in vars(self).items() if name == OUTPUT})
+        return twin
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import RegressorTags, Tags, TargetTags, TransformerTags
+        from sklearn.utils import InputTags, RegressorTags, Tags, TargetTags, TransformerTags
 
+        inputs, ignored = InputTags(allow_nan=self.accepts_gaps), TargetTags(required=False)
         if hasattr(self, "score"):
             targets = TargetTags(required=True, multi_output=True)
-            return Tags("regressor", targets, regressor_tags=RegressorTags())
+            return Tags("regressor", targets, regressor_tags=RegressorTags(), input_tags=inputs)
         if hasattr(self, "transform"):
-            return Tags(None, TargetTags(required=False), transformer_tags=TransformerTags())
-        return Tags("clusterer", TargetTags(required=False))
+            return Tags(None, ignored, transformer_tags=TransformerTags(), input_tags=inputs)
+        return Tags("clusterer", ignored)
+
+
+class Labelling:
+    """Lets a transformer return data frames."""
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Make `transform` return "pandas" or "polars" data frames, or by "default" arrays."""
+        if transform not in (None, "default", "pandas", "polars"):
+            raise ValueError(
+                f'transform must be "default", "pandas" or "polars", not {transform!r}.'
+            )
+        if transform:
+            setattr(self, OUTPUT, {"transform": transform})
+        return self
+
+    def _as_asked(self, table: Any, X: Any, names: Callable[[], Any]) -> Any:
+        sklearn = sys.modules.get("sklearn")  # its own setting stands for every transformer
+        kind = sklearn.get_config()["transform_output"] if sklearn else "default"
+        kind = getattr(self, OUTPUT, {}).get("transform", kind)
+        if kind == "default":
+            return table
+        frame = importlib.import_module(kind).DataFrame
+        if kind == "polars":
+            return frame(table, schema=list(names()), orient="row")
+        return frame(table, columns=names(), index=X.index if hasattr(X, "iloc") else None)
 
 
 def has_settings(value: object) -> bool:

@@ -1,117 +1,112 @@
 """Fits many models at once, so that all the networks inside them can share stacks.
 
-A model of this package fits in two stages. `_prepare` does everything except train networks, and
-returns those as tasks. The tasks of many models are then trained together.
+A model that may hold networks is `Stacked`. Its `tasks` does everything except train them, and
+yields each as a task. A queue gathers the tasks of many models, and trains them together.
 """
 
 import copy
-import math
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from .._base.checks import Array, as_examples, column_names, need_rows
-from .._base.estimator import Estimator, fills_gaps
+from .._base.checks import column_names
+from .._base.data import Data
+from .._base.estimator import Method, Regressor
+from .._base.models import accepts_gaps, fit_plainly, fresh, is_ours
 from .._base.progress import Progress
-from ..normalization import Standardizer
-from ..pca import PCA
 from .training import CELLS, Task, train
 
+# Each with its share of the model's whole fit. None stands for a part that is done already.
+Tasks = Iterator[tuple[float, Task | None]]
 
-class Regressor(Estimator):
-    """A model that predicts targets."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn to predict y, which is a vector or has a column for each output."""
-        return self._fit(X, y)
+def stackable(fit: Method) -> Method:
+    """Marks a `fit` that only runs the model's tasks. A subclass's own `fit` lacks the mark."""
+    fit.stackable = True  # type: ignore[attr-defined]
+    return fit
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """R² = 1 - Σ (f - y)² / Σ (y - mean)², averaged over the outputs. Higher is better."""
-        inputs, targets = as_examples(X, y, gaps=fills_gaps(self))
-        self._check_columns(X, inputs)
-        need_rows(inputs, 2, "R²")
-        errors = ((predict(self, inputs, targets.shape[1:]) - targets) ** 2).sum(axis=0)
-        spreads = len(targets) * (targets - targets[0]).var(axis=0)  # exactly 0 for a constant
-        with np.errstate(all="ignore"):  # a constant output scores 1 if it is met, and else 0
-            return float(np.where(spreads > 0, 1 - errors / spreads, errors == 0).mean())
 
-    def _fit(self, X: ArrayLike, y: ArrayLike, **options: Any) -> Self:
-        trial, progress = copy.copy(self), Progress("Training")  # a failed fit must lose nothing
-        train(trial._prepare(*as_examples(X, y, gaps=fills_gaps(self)), **options), progress.report)
-        progress.finish()
+class Stacked(Regressor):
+    @stackable
+    def fit(self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
+        """Learn to predict y, which is a vector or has a column for each output.
+
+        If a network inside stops early, it holds out whole `groups` of rows.
+        """
+        return self._fit(X, Data.checked(X, y, groups, self.accepts_gaps))
+
+    def tasks(self, data: Data, with_leverages: bool) -> Tasks:
+        raise NotImplementedError
+
+    def _fit(self, X: ArrayLike, data: Data) -> Self:
+        trial, queue = copy.copy(self), Queue("Training", 1)  # a failed fit must lose nothing
+        queue.take(trial.tasks(data, with_leverages=True))
+        queue.finish()
         vars(self).update(vars(trial), column_names_=column_names(X))
         return self
 
-    def _prepare(self, X: Array, y: Array) -> list[Task]:
-        raise NotImplementedError
+
+def tasks_of(model: Any, data: Data, with_leverages: bool) -> Tasks:
+    """Fit any model, except for the networks that can train in a stack."""
+    if getattr(model.fit, "stackable", False):
+        yield from model.tasks(data, with_leverages)
+    else:
+        fit_plainly(model, data)
+        yield 1, None
 
 
-def fresh(model: Any, methods: tuple[str, ...] = ("fit", "predict")) -> Any:
-    """A copy that can be fitted without touching the original."""
-    if isinstance(model, type) or not all(hasattr(model, method) for method in methods):
-        wanted = " and ".join(methods)
-        raise ValueError(f"Expected an object with the methods {wanted}, but got {model!r}.")
-    if is_ours(model) or type(model) in (PCA, Standardizer):
-        return copy.copy(model)  # fitting replaces what was learned, and alters nothing in place
-    if hasattr(model, "__sklearn_clone__") and not isinstance(model, Estimator):
-        return model.__sklearn_clone__()  # a deep copy would keep a warm start
-    return copy.deepcopy(model)
+class Queue:
+    """Holds tasks until they fill a few stacks. Each has its own rows, so memory stays small."""
+
+    def __init__(self, label: str, count: int) -> None:
+        self.progress, self.count = Progress(label), count
+        self.tasks, self.cells = list[Task](), 0
+        self.done = self.waiting = 0.0  # in models
+
+    def take(self, tasks: Tasks) -> None:
+        for share, task in tasks:
+            self.waiting += share
+            if task:
+                self.tasks.append(task)
+                self.cells += task.cells
+            if not self.tasks or self.cells > 4 * CELLS:
+                self.train()
+
+    def train(self) -> None:
+        train(self.tasks, self.report)
+        self.report(1)
+        self.done += self.waiting
+        self.tasks, self.cells, self.waiting = [], 0, 0
+
+    def report(self, share: float) -> None:
+        self.progress.report((self.done + share * self.waiting) / self.count)
+
+    def finish(self) -> None:
+        self.train()
+        self.progress.finish()
 
 
-def is_ours(model: Any) -> bool:
-    """False for a subclass too, since it may have a `fit` of its own."""
-    return "_prepare" in vars(type(model))
-
-
-def prepare(model: Any, X: Array, y: Array) -> list[Task]:
-    """Start to fit any model. One from elsewhere is simply fitted, and leaves no tasks."""
-    if is_ours(model):
-        return model._prepare(X, y)
-    model.fit(X.copy(), y.copy())
-    return []
-
-
-def predict(model: Any, X: Array, target_shape: tuple[int, ...]) -> Array:
-    """Any model's predictions, finite and shaped like the targets, so that none can broadcast."""
-    values, name = np.asarray(model.predict(X), float), type(model).__name__
-    shape = (len(X), *target_shape)
-    if values.shape[:1] != shape[:1] or values.size != math.prod(shape):
-        raise ValueError(f"{name}.predict returned the shape {values.shape}, not {shape}.")
-    if not np.isfinite(values).all():
-        raise ValueError(f"{name}.predict returned NaN or infinity. Check that model's fit.")
-    return values.reshape(shape)
-
-
-def fit_lazily(jobs: Iterable[tuple[Any, Array, Array]], count: int) -> Iterator[Any]:
-    """Yield a fitted copy for each of `count` jobs, holding only a few stacks in memory."""
-    progress = Progress(f"Fitting {count:,} model{'s' * (count > 1)}")
-    waiting, tasks, cells = list[Any](), list[Task](), 0
-
-    def report(done: int, share: float) -> None:
-        progress.report((done - len(waiting) * (1 - share)) / count)
-
-    for done, (model, X, y) in enumerate(jobs, start=1):
+def fit_each(
+    jobs: Iterable[tuple[Any, Data]], count: int, with_leverages: bool = False
+) -> Iterator[Any]:
+    """A fitted copy of the model of each of `count` jobs, in order."""
+    queue, waiting = Queue(f"Fitting {count:,} model{'s' * (count > 1)}", count), list[Any]()
+    for number, (model, data) in enumerate(jobs, start=1):
         waiting.append(fresh(model))
-        new = prepare(waiting[-1], X, y)
-        tasks += new
-        cells += sum(task.cells for task in new)
-        if not tasks or cells > 4 * CELLS or done == count:
-            train(tasks, partial(report, done))
-            report(done, 1)
-            if done == count:
-                progress.finish()
+        queue.take(tasks_of(waiting[-1], data, with_leverages))
+        if number == count:
+            queue.finish()
+        if not queue.tasks:
             yield from waiting
-            waiting, tasks, cells = [], [], 0
+            waiting = []
 
 
 def fit_many(jobs: Iterable[tuple[Any, ArrayLike, ArrayLike]]) -> list[Any]:
     """A fitted copy of the model of each (model, X, y). Networks train together, as stacks."""
     jobs = list(jobs)
-    checked = ((model, *as_examples(X, y, gaps=fills_gaps(model))) for model, X, y in jobs)
-    models = list(fit_lazily(checked, len(jobs)))
+    checked = ((model, Data.checked(X, y, gaps=accepts_gaps(model))) for model, X, y in jobs)
+    models = list(fit_each(checked, len(jobs), with_leverages=True))
     for model, (_, X, _) in zip(models, jobs, strict=True):
         if is_ours(model):
             model.column_names_ = column_names(X)

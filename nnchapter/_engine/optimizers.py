@@ -1,12 +1,12 @@
 """Two ways downhill. Each `step` moves every network of a stack, with one call of the objective."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..network import Stack
-
+Stack = NDArray[np.floating[Any]]  # its first axis counts networks
 Objective = Callable[[Stack], tuple[Stack, Stack]]  # weights -> values, gradients
 Mask = NDArray[np.bool_]
 

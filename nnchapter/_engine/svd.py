@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.checks import Array, Indices
-from ..normalization import EPSILON
+from .columns import EPSILON, centre, lengths
 
 NARROW = 1e-4  # ridge is strict about what it trusts, because 1 - h magnifies any error in W
 
@@ -43,6 +43,35 @@ def separated(A: Array, s: Array, U: Array, narrow: Array) -> tuple[Array, Array
     return U + leak.T @ narrow, narrow - leak @ U
 
 
+def condensed(X: Array) -> tuple[Array, Array] | None:
+    """The mean, and a square table with the same K as X - mean; or None, if that would not pay."""
+    N, d = X.shape
+    if 2 * d > N or N * d * d < 10**7:
+        return None
+    mean, K = mean_and_scatter(X)
+    s, U, narrow = trusted_eigenvectors(K)
+    if len(narrow) > len(s):
+        return None
+    if not len(narrow):
+        return mean, s[:, None] * U
+    mean, A = centre(X)  # look again at those few, with no wide direction to drown them
+    U, narrow = separated(A, s, U, narrow)
+    return mean, np.vstack([s[:, None] * U, np.linalg.qr(A @ narrow.T, mode="r") @ narrow])
+
+
+@np.errstate(all="ignore")  # `trusted_eigenvectors` notices an overflow
+def mean_and_scatter(X: Array) -> tuple[Array, Array]:
+    """The mean and K, without a centred copy of all of X."""
+    N, d = X.shape
+    mean, rows = np.full(N, 1 / N) @ X, max(80_000 // d, 4 * d)
+    K, rest = np.zeros((d, d)), np.zeros(d)
+    for start in range(0, N, rows):
+        A = X[start : start + rows] - mean
+        K += A.T @ A
+        rest += np.full(len(A), 1 / N) @ A  # the mean's own rounding error
+    return mean + rest, K - N * np.outer(rest, rest)
+
+
 def largest_first(A: Array) -> Indices:
     """The columns in order of size. Decompositions lose least in that order."""
     return np.argsort(-np.abs(A).max(axis=0), kind="stable")
@@ -63,14 +92,42 @@ def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]
     return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * np.abs(U).dot(np.abs(mean)))
 
 
+def spectrum(X: Array, gamma: float) -> tuple[Array, Array, Array, Array]:
+    """The mean, and X - mean as W diag(s) U: for γ = 0, or for all decays of γ or more."""
+    mean, A = centre(X)
+    if gamma:
+        return mean, *ridge_svd(A, gamma)
+    # With no penalty, the columns' units cannot matter, and equal scales round least.
+    scale = lengths(A) / math.sqrt(max(len(A) - 1, 1))
+    scale[np.abs(A).max(axis=0) <= 2 * EPSILON * np.abs(mean)] = np.inf  # a constant column
+    A /= scale
+    W, s, U = tall_svd(A) or careful_svd(A)
+    real = above_rounding(s, U, mean / scale, len(X))
+    return mean, W[:, real], s[real], U[real] / scale
+
+
+def tall_svd(A: Array) -> tuple[Array, Array, Array] | None:
+    """W, s and U by way of K, if the table is tall and K can be trusted in every direction."""
+    if 10 * A.shape[1] <= len(A):
+        s, U, narrow = trusted_eigenvectors(products(A.T), NARROW)
+        if not len(narrow):
+            return A @ (U.T / s), s, U
+    return None
+
+
+def rough_svd(A: Array) -> tuple[Array, Array]:
+    """W and s by way of K or AAᵀ. Only an s² well above 1e-16 times the largest is accurate."""
+    tall = A.shape[1] < len(A)
+    s, vectors, _ = trusted_eigenvectors(products(A.T if tall else A), tiny=1e-15)
+    return A @ (vectors.T / s) if tall else vectors.T, s
+
+
 def ridge_svd(A: Array, gamma: float) -> tuple[Array, Array, Array]:
     """W, s and U for the directions with s above 0, exact enough for any decay of γ or more."""
-    N, d = A.shape
-    if 10 * d <= N:
-        s, U, _ = trusted_eigenvectors(products(A.T), NARROW)
-        if len(s) == d:
-            return (U / s[:, None] @ A.T).T, s, U
+    if quick := tall_svd(A):
+        return quick
 
+    N = len(A)
     # Nothing matters that is far smaller than √γ, or than the columns that it takes to span N rows.
     sizes = np.abs(A).max(axis=0)
     spanning = np.sort(sizes[sizes > 0])[::-1][: N - 1]

@@ -3,43 +3,55 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import compress
+from typing import Any, Protocol
 
 import numpy as np
 
 from .._base.checks import Array
-from ..network import Architecture, Stack
-from ..stopping import EarlyStopping
-from .optimizers import LBFGS, Descent, Mask
+from .optimizers import LBFGS, Descent, Mask, Stack
 
 FLOAT = np.float32  # twice as fast as double precision, and far finer than any data's noise
 CELLS = 400_000  # numbers in one stack's layers: more would fall out of the processor's cache
+# With no limit given, training is reviewed at each of these steps. It goes on if the last half of
+# it lowered the objective by this share of the error of a constant.
+REVIEWS, CLEAR_GAIN = (200, 400, 800, 1600, 3200, 6400), 0.03
 Report = Callable[[float], None]
+Table = tuple[Array, Array, Any]  # x, y, and how often each of their rows of data occurs
+
+
+class Network(Protocol):
+    """See network.Architecture."""
+
+    @property
+    def M(self) -> int: ...
+    def penalised(self) -> Mask: ...
+    def forward(self, w: Stack, x: Stack) -> tuple[Stack, Stack]: ...
+    def objective(self, w: Stack, gamma: Stack, *data: Stack) -> tuple[Stack, Stack]: ...
 
 
 @dataclass(frozen=True)
 class Recipe:
     """What the networks of one stack must have in common."""
 
-    architecture: Architecture
-    max_steps: int
+    architecture: Network
+    max_steps: int | None
     learning_rate: float | None
-    stopping: EarlyStopping | None
+    stopping: Any  # a stopping.EarlyStopping, or None
     validates: bool
 
 
 @dataclass(eq=False)
 class Task:
-    """One network to train. Training fills in its weights, its curves and its best step."""
+    """One network to train. `finish` is given its weights, its two curves and its best step."""
 
     recipe: Recipe
     w: Array
     decay: float
     training: tuple[Array, Array]  # x and y, with a column for each row of data
     validation: tuple[Array, Array] | None
-    curves: Array = field(default_factory=lambda: np.empty((2, 0)))
-    best_step: int = 0
+    finish: Callable[[Array, Array, int], None]
 
     @property
     def cells(self) -> int:
@@ -49,17 +61,29 @@ class Task:
 
 def train(tasks: Sequence[Task], report: Report) -> None:
     """Sort the tasks into stacks and train each. `report` hears the share of the work done."""
-    alike = defaultdict(list)
+    alike, done = defaultdict(list), 0
     for task in tasks:
-        alike[task.recipe, padded(task.training[0].shape[1])].append(task)
-    done = 0
+        table = without_repeats(*task.training)
+        alike[task.recipe, padded(table[0].shape[1])].append((task, table))
     for (recipe, _), group in alike.items():
-        count = min(len(group), math.ceil(sum(task.cells for task in group) / CELLS))
+        count = min(len(group), math.ceil(sum(task.cells for task, _ in group) / CELLS))
         for stack in (group[i::count] for i in range(count)):
             with np.errstate(all="ignore"):  # a trial step may overflow; it is then refused
-                for step in Run(stack).steps():
-                    report((done + len(stack) * step / (recipe.max_steps + 1)) / len(tasks))
+                for step in Run(*zip(*stack, strict=True)).steps():
+                    share = step / (recipe.max_steps + 1 if recipe.max_steps else step + 100)
+                    report((done + len(stack) * share) / len(tasks))
             done += len(stack)
+
+
+def without_repeats(x: Array, y: Array) -> Table:
+    """A long table's different rows, and how often each occurs. A bootstrap repeats a third."""
+    if x.shape[1] >= 1000:
+        both = np.vstack([x, y])
+        fingerprints = np.einsum("i,in->n", np.sin(np.arange(1, len(both) + 1)), both)
+        _, first, copy_of, counts = np.unique(fingerprints, True, True, True)
+        if len(first) < 0.9 * len(copy_of) and np.array_equal(both[:, first[copy_of]], both):
+            return x[:, first], y[:, first], counts
+    return x, y, 1
 
 
 def padded(rows: int) -> int:
@@ -72,34 +96,31 @@ def padded(rows: int) -> int:
     return unit * math.ceil(rows / unit)
 
 
-def pad(tables: Sequence[tuple[Array, Array]]) -> list[Stack]:
-    """Stack the networks' x and y, padded to one length, and a mask of the rows in use."""
-    rows = padded(max(x.shape[1] for x, _ in tables))
-    heights = *(len(part) for part in tables[0]), 1
-    xs, ys, used = (np.zeros((len(tables), height, rows), FLOAT) for height in heights)
-    for i, (x, y) in enumerate(tables):
-        N = x.shape[1]
-        xs[i, :, :N], ys[i, :, :N], used[i, :, :N] = x, y, 1
-    return [xs, ys, used]
+def pad(tables: Sequence[Table]) -> list[Stack]:
+    """Stack the networks' x, y and counts. They are padded to one length with a count of 0."""
+    rows = padded(max(x.shape[1] for x, _, _ in tables))
+    heights = len(tables[0][0]), len(tables[0][1]), 1
+    stacks = [np.zeros((len(tables), height, rows), FLOAT) for height in heights]
+    for i, table in enumerate(tables):
+        for stack, part in zip(stacks, table, strict=True):
+            stack[i, :, : table[0].shape[1]] = part
+    return stacks
 
 
 class Run:
     """The state of one stack while it trains. Networks leave it as they finish."""
 
-    def __init__(self, tasks: Sequence[Task]) -> None:
+    def __init__(self, tasks: Sequence[Task], tables: Sequence[Table]) -> None:
         self.tasks, self.recipe = tasks, tasks[0].recipe
         self.net = self.recipe.architecture
-        self.training = pad([task.training for task in tasks])
-        held_out = [task.validation for task in tasks if task.validation is not None]
+        self.training = pad(tables)
+        held_out = [(*task.validation, 1) for task in tasks if task.validation is not None]
         self.validation = pad(held_out) if held_out else []
         self.gamma = np.outer([task.decay for task in tasks], self.net.penalised()).astype(FLOAT)
         self.sizes = np.array([task.training[1].size for task in tasks])
 
     def objective(self, w: Stack) -> tuple[Stack, Stack]:
-        """Ẽ = E + ½ γ Σ w² and its gradient. γ is 0 for the biases."""
-        E, gradient = self.net.backpropagate(w, *self.training)
-        pull = self.gamma * w
-        return E + 0.5 * np.vecdot(pull, w), gradient + pull
+        return self.net.objective(w, self.gamma, *self.training)
 
     def errors(self, optimizer: Descent) -> tuple[Stack, Stack]:
         """The mean squared errors on the training and the validation rows."""
@@ -119,12 +140,22 @@ class Run:
         self.start, self.kept = optimizer.value, w
         self.lowest = np.full(len(w), np.inf)
         # The curves are too long to copy at each departure, so every network keeps its column.
-        self.curves = np.zeros((2, self.recipe.max_steps + 1, len(w)))  # training, validation
-        self.columns = np.arange(len(w))
+        limit = self.recipe.max_steps
+        last = REVIEWS[-1] if limit is None else limit
+        self.curves = np.zeros((2, min(last, REVIEWS[0]) + 1, len(w)))  # training, validation
+        self.columns, reviewed = np.arange(len(w)), np.zeros(len(w))
 
-        for step in range(self.recipe.max_steps + 1):
+        for step in range(last + 1):
             finished = optimizer.step() if step else np.zeros(len(w), bool)
-            finished |= ~np.isfinite(optimizer.value) if step < self.recipe.max_steps else True
+            finished |= ~np.isfinite(optimizer.value) if step < last else True
+            if limit is None and step in REVIEWS:
+                _, y, counts = self.training  # y is centred
+                constant = 0.5 * np.vecdot(counts * y, y).sum(axis=1)
+                finished |= reviewed[self.columns] - optimizer.value <= CLEAR_GAIN * constant
+            if 2 * step in REVIEWS:
+                reviewed[self.columns] = optimizer.value
+            if step == self.curves.shape[1]:
+                self.curves = np.concatenate([self.curves, np.zeros_like(self.curves)], axis=1)
             training, validation = self.errors(optimizer)
             self.curves[0, step][self.columns] = training
             self.curves[1, step][self.columns] = validation
@@ -146,9 +177,8 @@ class Run:
         curves = self.curves[:, : step + 1, self.columns[finished]]
         self.check(self.start[finished], optimizer.value[finished], curves[:, step])
         for j, i in enumerate(np.flatnonzero(finished).tolist()):
-            task = self.tasks[i]
-            task.w, task.curves = self.kept[i].astype(float), curves[:, :, j].copy()
-            task.best_step = int(task.curves[1].argmin()) if self.recipe.stopping else step
+            best_step = int(curves[1, :, j].argmin()) if self.recipe.stopping else step
+            self.tasks[i].finish(self.kept[i].astype(float), curves[:, :, j].copy(), best_step)
 
         going = ~finished
         optimizer.keep(going)

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._base.checks import Array, Indices, as_floats, check_count, check_number
-from ..art import as_patterns
+from .._base.checks import Array, Indices, as_floats, as_patterns, check_count, check_number
 
 
 def grid() -> Array:

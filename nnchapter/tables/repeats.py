@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._base.checks import Array, Indices
+from .._base.data import by_first_appearance
 from .encoders import label_key
 from .layout import Column
 from .rows import MIN_ROWS
@@ -50,13 +51,7 @@ def copies(blocks: Sequence[Array]) -> Indices:
         groups = renumbered(groups.astype(np.int64) * len(groups) + renumbered(codes))
         if groups.max() + 1 == len(groups):
             break
-    return in_order(groups)
-
-
-def in_order(groups: Indices) -> Indices:
-    """The same groups, numbered as they first appear."""
-    _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
-    return renumbered(first)[inverse]
+    return by_first_appearance(groups.tolist())
 
 
 def join(groups: Indices, column: Column) -> Indices:
@@ -73,4 +68,4 @@ def join(groups: Indices, column: Column) -> Indices:
     for group, cell in zip(groups.tolist(), column.cells(), strict=True):
         if not is_missing(cell):
             parent[root(group)] = root(first.setdefault(label_key(cell), group))
-    return in_order(np.array([root(group) for group in groups.tolist()]))
+    return by_first_appearance(map(root, groups.tolist()))

@@ -16,7 +16,8 @@ from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
 import nnchapter as nn
-from nnchapter._engine.fitting import Regressor, fresh
+from nnchapter._base.estimator import Regressor
+from nnchapter._base.models import fresh
 
 X = nn.datasets.fonts().X[:40, 32:40] * 1.0
 X[:, 7] = 1  # no blank patterns
@@ -117,7 +118,7 @@ def test_lists_data_frames_and_other_types_give_the_same(model, convert):
 )
 def test_bad_input_is_named_and_loses_nothing(model, rows, message):
     expected = use(model.fit(X, y), X)
-    if isinstance(model, nn.Imputer) and message.startswith("nan"):
+    if isinstance(model, nn.Imputer) and message.startswith(("nan", "None", "column 'c'")):
         assert np.isfinite(use(model, rows)).all()
         return
     with pytest.raises(ValueError, match=message):

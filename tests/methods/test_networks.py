@@ -34,7 +34,8 @@ def test_objective_gradient_and_jacobian_against_their_definitions(shape, monkey
     recipe = training.Recipe(net, 1, None, None, False)
     tables = [(with_ones(rng.normal(size=(N, net.d))), rng.normal(size=(net.c, N))) for N in (9, 5)]
     w = rng.normal(size=(2, net.P))
-    run = training.Run([training.Task(recipe, w[0], 0.7, table, None) for table in tables])
+    tasks = [training.Task(recipe, w[0], 0.7, table, None, print) for table in tables]
+    run = training.Run(tasks, [(*table, 1) for table in tables])
     values, gradients = run.objective(w)
 
     for i, (x, targets) in enumerate(tables):  # the second is padded
@@ -194,7 +195,7 @@ def test_the_history_of_several_outputs_is_their_mean_standardised_error():
 
 
 def test_effective_parameters_fall_from_the_rank_to_one():
-    counts = [nn.MLP(3, weight_decay=g).fit(X, y).effective_parameters_ for g in (0, 0.1, 1e4)]
+    counts = [nn.MLP(3, weight_decay=g).fit(X, y).effective_parameters_ for g in (1e-6, 0.1, 1e4)]
     assert 10 + 1e-9 >= counts[0] > counts[1] > counts[2] == pytest.approx(1)
 
 

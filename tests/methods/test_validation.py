@@ -16,6 +16,7 @@ from sklearn.tree import ExtraTreeRegressor
 
 import nnchapter as nn
 from nnchapter import validation
+from nnchapter._base.models import predictions
 from nnchapter._engine import fitting, training
 
 X, y = nn.datasets.cars().X[::9], nn.datasets.cars().y[::9]
@@ -170,9 +171,9 @@ def test_nothing_about_a_held_out_row_reaches_its_model(model, monkeypatch):
 
     def spy(fitted, rows, shape):
         seen.append(fitted.predict(X))
-        return fitting.predict(fitted, rows, shape)
+        return predictions(fitted, rows, shape)
 
-    monkeypatch.setattr(validation, "predict", spy)
+    monkeypatch.setattr(validation, "predictions", spy)
     wild_X, wild_y, row = X.copy(), y.copy(), splits[0][1]
     wild_X[row], wild_y[row] = -1e6, 1e9
     nn.cross_validate(model, X, y, splits)
@@ -183,7 +184,7 @@ def test_nothing_about_a_held_out_row_reaches_its_model(model, monkeypatch):
 
 def test_networks_share_one_stack_without_being_asked(monkeypatch):
     sizes, run = [], training.Run
-    monkeypatch.setattr(training, "Run", lambda tasks: sizes.append(len(tasks)) or run(tasks))
+    monkeypatch.setattr(training, "Run", lambda *both: sizes.append(len(both[0])) or run(*both))
     pipeline = nn.Pipeline(nn.Standardizer(), nn.PCA(2), STOPPED)
     nn.Committee(pipeline, 7, bootstrap=False).fit(X, y)
     nn.cross_validate(nn.Committee(pipeline, 2, bootstrap=False), X, y, nn.k_fold(N, 5))

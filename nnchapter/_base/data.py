@@ -1,0 +1,83 @@
+"""Examples and their groups, checked once and then passed around together."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array, Indices, as_examples, column_names
+
+Pairs = Iterable[tuple[ArrayLike, ArrayLike]]  # of training rows and validation rows
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Inputs, targets and groups. `data[rows]` has those rows of each."""
+
+    X: Any  # an array, or for a model from elsewhere perhaps a data frame
+    y: Array
+    groups: Indices | None = None
+    validation: "Data | None" = None
+
+    @staticmethod
+    def checked(
+        X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, gaps: bool = False
+    ) -> "Data":
+        inputs, targets = as_examples(X, y, gaps=gaps)
+        return Data(inputs, targets, None if groups is None else as_groups(groups, len(inputs)))
+
+    def __getitem__(self, rows: Indices) -> "Data":
+        groups = None if self.groups is None else self.groups[rows]
+        return Data(self.X.take(rows, axis=0), self.y[rows], groups)
+
+
+def with_validation(data: Data, X: ArrayLike, pair: Any) -> Data:
+    """Add a validation set, which must have the columns of X, to the data that were made of X."""
+    if pair is None:
+        return data
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise ValueError("validation must be a pair: (X_validation, y_validation).")
+    names = column_names(X), column_names(pair[0])
+    if all(names) and names[0] != names[1]:
+        raise ValueError(f"The validation set has the columns {names[1]}, not {names[0]}.")
+    inputs, targets = as_examples(pair[0], pair[1], "The validation ")
+    if (inputs.shape[1:], targets.shape[1:]) != (data.X.shape[1:], data.y.shape[1:]):
+        raise ValueError("The validation set must have the same columns as X and y.")
+    return replace(data, validation=Data(inputs, targets))
+
+
+def by_first_appearance(labels: Iterable[Hashable]) -> Indices:
+    """A number from 0 for each label. Equal labels share one."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.intp)
+
+
+def as_groups(groups: ArrayLike, n: int) -> Indices:
+    labels = np.asarray(groups)
+    if labels.shape != (n,):
+        raise ValueError(f"groups needs a label for each of {n} rows, not shape {labels.shape}.")
+    missing = (label is None or str(label) in ("nan", "<NA>", "NaT") for label in labels)
+    if labels.dtype.kind not in "biu" and any(missing):
+        raise ValueError("groups has a missing label. Give every row a group.")
+    return by_first_appearance(labels.tolist())
+
+
+def as_pairs(splits: Pairs, n: int) -> list[tuple[Indices, Indices]]:
+    advice = "splits must hold pairs of (training, validation) row numbers, as from nn.k_fold."
+    try:
+        pairs = [(np.asarray(train), np.asarray(validate)) for train, validate in splits]
+    except (TypeError, ValueError) as error:
+        raise ValueError(advice) from error
+    if not pairs:
+        raise ValueError(f"There are no splits. {advice}")
+    for j, pair in enumerate(pairs):
+        for rows in pair:
+            if rows.ndim != 1 or not rows.size or rows.dtype.kind not in "iu":
+                raise ValueError(f"A side of split {j} is empty, or not whole numbers. {advice}")
+            if rows.min() < 0 or rows.max() >= n:
+                raise ValueError(f"Split {j} names a row outside 0 to {n - 1}.")
+        if (shared := np.intersect1d(*pair)).size:
+            raise ValueError(f"Split {j} both trains and validates on row {shared[0]}.")
+    return pairs

@@ -1,0 +1,109 @@
+"""Using any object that has `fit` and `predict`: ours, scikit-learn's or a student's."""
+
+import copy
+import inspect
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array
+from .data import Data
+from .interop import Interoperable, has_settings
+
+
+def is_ours(model: Any) -> bool:
+    """False for a subclass from elsewhere too."""
+    return isinstance(model, Interoperable) and type(model).__module__.startswith("nnchapter.")
+
+
+def accepts_gaps(model: Any) -> bool:
+    """A model from elsewhere is left to say for itself that it cannot use a missing value."""
+    return model.accepts_gaps if isinstance(model, Interoperable) else True
+
+
+def data_for(model: Any, X: ArrayLike, y: ArrayLike, splits: object) -> Data:
+    """With the groups of the splits. A model from elsewhere may want a data frame's names."""
+    data = Data.checked(X, y, gaps=accepts_gaps(model))
+    keeps_frame = hasattr(X, "iloc") and not is_ours(model)
+    return Data(X if keeps_frame else data.X, data.y, getattr(splits, "groups", None))
+
+
+def fresh(model: Any, methods: tuple[str, ...] = ("fit", "predict")) -> Any:
+    """A copy that can be fitted without touching the original."""
+    if isinstance(model, type) or not all(hasattr(model, method) for method in methods):
+        wanted = " and ".join(methods)
+        raise ValueError(f"Expected an object with the methods {wanted}, but got {model!r}.")
+    if is_ours(model):
+        return copy.copy(model)  # fitting replaces what was learned, and alters nothing in place
+    if hasattr(model, "__sklearn_clone__") and not isinstance(model, Interoperable):
+        return model.__sklearn_clone__()  # a deep copy would keep a warm start
+    return copy.deepcopy(model)
+
+
+def reseeded(model: Any, seed: int, methods: tuple[str, ...] = ("fit", "predict")) -> Any:
+    """A fresh copy of a model, with a new seed wherever it has one."""
+    model = fresh(model, methods)
+    if hasattr(model, "seed"):
+        model.seed = seed
+    elif isinstance(model, Interoperable) and hasattr(model, "steps"):
+        model.steps = tuple(reseeded(step, seed, ("fit",)) for step in model.steps)
+    elif has_settings(model) and not isinstance(model, Interoperable):  # from scikit-learn
+        keys = [k for k in model.get_params() if "random_state" in k or k.endswith("__seed")]
+        model.set_params(**dict.fromkeys(keys, seed))
+    return model
+
+
+def fit_plainly(model: Any, data: Data) -> None:
+    if is_ours(model):
+        model.fit(data.X, data.y)
+        return
+    if not hasattr(model, "__sklearn_clone__"):
+        refuse_a_head_start(model, data)
+    fit_copies(model, data)
+
+
+def fit_copies(model: Any, data: Data) -> Any:
+    """A model from elsewhere may work in place. It gets the groups if its `fit` names them."""
+    asks = data.groups is not None and "groups" in inspect.signature(model.fit).parameters
+    model.fit(data.X.copy(), data.y.copy(), **({"groups": copy.copy(data.groups)} if asks else {}))
+    return model
+
+
+def refuse_a_head_start(model: Any, data: Data) -> None:
+    """Nothing marks a student's model as fitted. But then it already beats the mean."""
+
+    def answers(trial: Any) -> Array:
+        return predictions(trial, data.X.copy(), data.y.shape[1:])
+
+    try:
+        error = np.mean((answers(copy.deepcopy(model)) - data.y) ** 2)
+    except Exception:  # as it should be
+        return
+    if not error < 0.95 * data.y.var(axis=0).mean():
+        return
+    # That does no harm if `fit` starts afresh: then what came before it makes no difference.
+    misled = fit_copies(copy.deepcopy(model), replace(data, y=data.y.mean(axis=0) - 2 * data.y))
+    wrong = answers(misled)
+    first, second = (answers(fit_copies(trial, data)) for trial in (copy.deepcopy(model), misled))
+    if np.array_equal(wrong, second) or not np.allclose(first, second, atol=1e-9 * data.y.std()):
+        raise ValueError(
+            f"This {type(model).__name__} has been fitted already, and its fit does not start "
+            "afresh, so it would remember the rows that are held out. Pass a new, unfitted one."
+        )
+
+
+def predictions(model: Any, X: Any, target_shape: tuple[int, ...]) -> Array:
+    """Any model's predictions, finite and shaped like the targets, so that none can broadcast."""
+    values, name = np.asarray(model.predict(X), float), type(model).__name__
+    shape = (len(X), *target_shape)
+    if values.shape[:1] != shape[:1] or values.size != math.prod(shape):
+        raise ValueError(f"{name}.predict returned the shape {values.shape}, not {shape}.")
+    if not np.isfinite(values).all():
+        raise ValueError(
+            f"{name}.predict returned NaN or infinity. Check that model's fit. If X has missing "
+            "values, fill them in with nn.Pipeline(nn.Imputer(), model)."
+        )
+    return values.reshape(shape)
