@@ -11,7 +11,7 @@ var bookEdits = (() => {
   }
 
   return {
-    /** `kind` is "edits", or "undo" for what the last reset took away. */
+    /** `kind` is "edits", or "undo" for what resets took away. */
     get(kind, original) {
       const records = bookStore.get(kind);
       return records.get(keyOf(records, original));

@@ -78,6 +78,6 @@ var bookRecord = (() => {
     setAside,
     merge,
     same: (a, b) => [...places(a), ...places(b)].every((place) => get(a, ...place) === get(b, ...place)),
-    asFile: ({ format, pages }) => JSON.stringify({ format, pages }, null, 1),
+    asFile: ({ format, pages }, revision) => JSON.stringify({ format, revision, pages }, null, 1),
   };
 })();

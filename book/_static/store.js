@@ -18,7 +18,7 @@ var bookStore = (() => {
     }
   }
 
-  const announce = () => listeners.forEach((listener) => listener());
+  const announce = (cause) => listeners.forEach((listener) => listener(cause));
 
   /** Each change starts from what is stored now, so that two tabs do not undo each other. */
   function change(alter) {
@@ -53,7 +53,7 @@ var bookStore = (() => {
     const edited = Object.values(unsaved?.pages ?? {}).some((page) => Object.keys(page.edits ?? {}).length);
     if (edited && endangered()) event.preventDefault(); // the browser then asks first
   });
-  addEventListener("storage", announce);
+  addEventListener("storage", () => announce("another tab"));
   addEventListener("pageshow", ({ persisted }) => persisted && announce());
 
   const thisPage = location.pathname.match(/([\w-]+)(\.html)?$/)?.[1];

@@ -12,6 +12,7 @@ for (const plan of document.querySelectorAll(".study-plan")) {
   });
   const [next, message] = [element("p"), element("p", { role: "status" })];
   const warning = element("p", { className: "live-warning", role: "alert" });
+  const recover = bookButton("Add the work from my other course folders", () => bookStore.restore(bookFolder.previous()));
 
   function show() {
     const unfinished = [];
@@ -27,6 +28,9 @@ for (const plan of document.querySelectorAll(".study-plan")) {
     cells.at(-1)[1].textContent = `${chapters.length - unfinished.length} of ${chapters.length}`;
     next.replaceChildren(...(unfinished.length ? ["Next: ", unfinished[0].cloneNode(true)] : ["You have finished the course."]));
     warning.textContent = bookStore.trouble();
+    const work = structuredClone(bookStore.load());
+    bookRecord.merge(work, bookFolder.previous() ?? work);
+    recover.hidden = bookRecord.same(work, bookStore.load());
   }
 
   const chooser = element("input", { type: "file", accept: ".json", hidden: true });
@@ -46,7 +50,7 @@ for (const plan of document.querySelectorAll(".study-plan")) {
   };
 
   const buttons = [bookButton("Export my work", bookStore.download), " ", bookButton("Import a file", () => chooser.click())];
-  plan.append(next, warning, element("p", {}, ...buttons, chooser), message);
+  plan.append(next, warning, element("p", {}, ...buttons, " ", recover, chooser), message);
   bookStore.watch(show);
   show();
 }

@@ -50,7 +50,8 @@ class Errors:
         warnings.formatwarning = self.warning  # type: ignore[assignment]
 
     def note(self, info: Any) -> None:
-        self.code = info.raw_cell
+        if info.store_history:  # and not a part that a magic runs
+            self.code = info.raw_cell
 
     def keeping_lines(self, code: str) -> str:
         """IPython drops leading blank lines, and a magic's own, which would shift the numbers."""

@@ -10,6 +10,7 @@ can be followed from the top without running anything: a run still stands if wha
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from numbers import Number
 from types import ModuleType
 from typing import Any
 
@@ -40,7 +41,7 @@ class Cell:
 
 @dataclass(eq=False)
 class Run:
-    cell: Cell
+    cells: list[Cell]  # those that it could see, and then its own
     reads: set[str]
     world: World  # as the cell left it, for its widgets
     saw: World
@@ -50,27 +51,42 @@ class Run:
     lively: bool  # it left something that acts when it is used; see things.lively
     spent: bool = False  # something that it made has since been used, and cannot be put back
 
-    def stands(self, cell: Cell, reads: set[str], world: World) -> bool:
-        same = (self.cell.code, self.cell.asked, self.reads) == (cell.code, cell.asked, reads)
+    def stands(self, place: "Place", world: World) -> bool:
+        # What leaves nothing need not run again because its inputs were used up and made anew.
+        if (place.cell.scratch or not self.worked) and self.cells == place.cells:
+            return True
+        if self.cells[-1] != place.cell:
+            return False
         unchanged = (world.get(key, ABSENT) is value for key, value in self.saw.items())
-        return same and not self.spent and all(unchanged)
+        return self.reads == place.reads and not (self.spent or place.needs) and all(unchanged)
 
 
 @dataclass(eq=False)
 class Place:
     """A cell, at its place in the page. `state` is "done", "error", "blocked" or "due"."""
 
-    cell: Cell
+    cells: list[Cell]  # those that it can see, and then itself
     state: str
     needs: set[str]  # the cells to run before it
     reads: set[str] = field(default_factory=set)
     world: World = field(default_factory=dict)  # if it is due
+
+    @property
+    def cell(self) -> Cell:
+        return self.cells[-1]
+
+    def verdict(self, run: Run | None) -> str:
+        """For the reader. A result is still true if its cell is due only to make something anew."""
+        if self.state == "due" and run and run.cells == self.cells:
+            return "done" if run.worked else "error"
+        return self.state
 
 
 def survey(cells: list[Cell], runs: Mapping[str, Run]) -> Iterator[Place]:
     world: World = {}
     carried: dict[str, set[str]] = {}  # what the functions behind each name may read
     ambient: set[str] = set()  # and those that a cell may have put inside any object
+    views = [[*(c for c in cells[:i] if not c.scratch), cell] for i, cell in enumerate(cells)]
     for position, cell in enumerate(cells):
         names, book, run = names_in(cell.code), names_in(cell.original), runs.get(cell.key)
         reads = all_reads(names.reads | ambient, carried, world) if names.valid else set()
@@ -86,16 +102,18 @@ def survey(cells: list[Cell], runs: Mapping[str, Run]) -> Iterator[Place]:
             or bool(run and run.meddled)
         )
 
+        place = Place(views[position], "due", needs, reads)
         if any(value is BROKEN for value in found):
-            state = "blocked"
+            place.state = "blocked"
         elif cell.stopped and unpredictable:  # it may be an endless loop
-            state = "error"
-        elif run and not needs and not cell.stopped and run.stands(cell, reads, world):
-            state = "done" if run.worked else "error"
+            place.state = "error"
+        elif run and run.stands(place, world):
+            place.state = "done" if run.worked else "error"
         else:
-            state = "due"
-        yield Place(cell, state, needs, reads, dict(world) if state == "due" else {})
+            place.world = dict(world)
+        yield place
 
+        state = place.state
         if cell.scratch:
             continue
         written = names.writes if names.valid else names.writes | book.writes
@@ -103,9 +121,11 @@ def survey(cells: list[Cell], runs: Mapping[str, Run]) -> Iterator[Place]:
             world |= run.changed
             written = {key for key in run.changed if isinstance(key, str)}
         elif state != "due":
+            if cell.stopped:  # left to finish, it might have changed any of these in place
+                written = written | {n for n in names.reads if changeable(world.get(n))}
             world |= dict.fromkeys(written - (names.imports & world.keys()), BROKEN)
         elif unpredictable:
-            yield from (Place(later, "due", {cell.key}) for later in cells[position + 1 :])
+            yield from (Place(view, "due", {cell.key}) for view in views[position + 1 :])
             return
         else:
             world |= dict.fromkeys(written, Awaited(cell.key))
@@ -116,6 +136,11 @@ def survey(cells: list[Cell], runs: Mapping[str, Run]) -> Iterator[Place]:
         carried |= {name: set() if name in names.imports else behind for name in written}
         if state == "done" and run and run.meddled:
             ambient |= behind
+
+
+def changeable(value: Any) -> bool:
+    fixed = Number | str | ModuleType | Awaited | None
+    return not (isinstance(value, fixed) or callable(value) or value is ABSENT)
 
 
 def all_reads(reads: set[str], carried: dict[str, set[str]], world: World) -> set[str]:

@@ -1,6 +1,5 @@
 """Gives each cell, and each of its widgets, exactly what the cells above it left."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,15 @@ from . import WORK
 from .names import names_in
 from .planning import ABSENT, BROKEN, Awaited, Cell, Place, Run, World, first_step, survey
 from .settings import Settings
-from .things import Contents, Thing, Things, lively
+from .things import OPAQUE, Contents, Thing, Things, lively
 
 FILES = "<files>"  # in a world, a mark that is new whenever a cell has written to the folder
 
 
 def files() -> dict[Path, int]:
     """When each file of the working folder was last written."""
-    with os.scandir() as entries:
-        own = [e for e in entries if e.is_file() and not e.name.lstrip(".").startswith(WORK)]
-        return {Path(entry.path): entry.stat().st_mtime_ns for entry in own}
+    own = (file for file in Path().glob("*") if not file.name.lstrip(".").startswith(WORK))
+    return {file: file.stat().st_mtime_ns for file in own if file.is_file()}
 
 
 @dataclass
@@ -40,13 +38,13 @@ class Session:
         self.running: tuple[Place, Turn, dict[Path, int]] | None = None
         self.resumed: tuple[Run, Turn] | None = None
 
-    def plan(self, cells: list[Cell], target: str | None) -> list[Place]:
+    def plan(self, cells: list[Cell], target: str | None) -> dict[str, str]:
         """The state of each cell. `due` becomes the one to run next for the sake of `target`."""
         while True:
             places = list(survey(cells, self.runs))
             self.due = first_step(places, target) if target else None
             if not self.due:
-                return places
+                break
             world = self.due.world
             touched = self.restore(world, self.due.reads)
             spent = [t for t in touched if t in world and t.holds is not world[t]]
@@ -54,9 +52,10 @@ class Session:
             done = (self.runs[place.cell.key] for place in above if place.state == "done")
             makers = [run for run in done if any(thing in run.changed for thing in spent)]
             if not makers:
-                return places
+                break
             for run in makers:  # the only way to get it back is to make it again
                 run.spent = True
+        return {place.cell.key: place.verdict(self.runs.get(place.cell.key)) for place in places}
 
     def begin(self) -> None:
         """Call just before the code of the cell that is due."""
@@ -76,7 +75,14 @@ class Session:
             changed[FILES] = object()
         saw = {key: place.world.get(key, ABSENT) for key in (*place.reads, *touched, FILES)}
         self.runs[place.cell.key] = Run(
-            place.cell, place.reads, place.world | changed, saw, changed, worked, meddled, active
+            place.cells,
+            place.reads,
+            place.world | changed,
+            saw,
+            changed,
+            worked,
+            meddled,
+            active,
         )
 
     def resume(self, key: str) -> None:
@@ -142,7 +148,8 @@ class Session:
         for thing in turn.touched:
             if look(thing) is not turn.before.get(thing) and thing in self.things:
                 roots += looked[thing].parts
-        active = [item for item, thing in self.things.walk(roots, look) if lively(item, thing)]
+        kin = next((thing for thing in turn.touched if thing.kind is OPAQUE), None)
+        active = [item for item, thing in self.things.walk(roots, look, kin) if lively(item, thing)]
         changed |= {t: now for t, now in looked.items() if now is not turn.before.get(t)}
         return changed, list(looked), bool(active)
 

@@ -28,8 +28,20 @@ def prepare() -> Session:
 
     shell.user_ns_hidden.update(shell.user_ns)
     session = Session(shell.user_ns, shell.user_ns_hidden)
-    shell.events.register("pre_run_cell", lambda info: session.begin())
-    shell.events.register("post_run_cell", lambda result: session.end(result and result.success))
+    outer = None  # a magic such as %%capture runs a cell inside the cell
+
+    def before(info: Any) -> None:
+        nonlocal outer
+        if session.due:
+            outer = info
+            session.begin()
+
+    def after(result: Any) -> None:
+        if result is None or result.info is outer:
+            session.end(bool(result and result.success))
+
+    shell.events.register("pre_run_cell", before)
+    shell.events.register("post_run_cell", after)
     return session
 
 
@@ -37,11 +49,8 @@ def answer(question: str) -> None:
     """Send the page each cell's state, and the cell to run next for the sake of its target."""
     cells, target = json.loads(question)
     session = prepare()
-    places = session.plan([Cell(**cell) for cell in cells], target)
-    plan = {
-        "states": {place.cell.key: place.state for place in places},
-        "next": session.due and session.due.cell.key,
-    }
+    states = session.plan([Cell(**cell) for cell in cells], target)
+    plan = {"states": states, "next": session.due and session.due.cell.key}
     shell: Any = InteractiveShell.instance()
     shell.display_pub.publish({"application/json": plan})
 

@@ -9,6 +9,7 @@ import contextlib
 import datetime
 import enum
 import functools
+import gc
 import numbers
 import pathlib
 import pickle
@@ -50,7 +51,10 @@ class Thing:
 
     def look(self, expected: Contents | None) -> Contents:
         """The present contents: `expected` itself, if they are the same."""
-        found = self.kind.read(self.item)
+        try:
+            found = self.kind.read(self.item)
+        except Exception:  # as for a generator with no state, or a folder that has gone
+            found = OPAQUE.read(self.item)
         self.holds = expected if expected and expected.same(found) else found
         return self.holds
 
@@ -85,7 +89,7 @@ def write_collection(collection: Any, contents: Contents) -> None:
 
 def read_array(array: Any) -> Contents:
     form = array.shape, array.dtype, array.flags.writeable
-    if array.base is not None:  # a view, whose entries are its base's
+    if isinstance(array.base, np.ndarray):  # a view, whose entries are its base's
         return Contents((form, None))
     if array.dtype.hasobject:
         return Contents((form, None), tuple(np.asarray(array).flat))
@@ -145,7 +149,15 @@ OPAQUE = Kind(lambda item: Contents(object()), refuse)
 PLAIN = {int, float, bool, str, bytes, type(None), np.float64, np.int64}
 INERT = (
     *(str, bytes, range, slice, numbers.Number, np.number, np.bool_, np.dtype, np.ufunc),
-    *(type(np.mean), types.EllipsisType, types.ModuleType, types.MemberDescriptorType, property),
+    *(type(np.random.default_rng), type(vars(collections.namedtuple("_", "a"))["a"])),
+    *(
+        type(np.mean),
+        types.EllipsisType,
+        types.CodeType,
+        types.ModuleType,
+        types.MemberDescriptorType,
+        property,
+    ),
     *(pathlib.PurePath, re.Pattern, enum.Enum, datetime.date, datetime.timedelta, np.datetime64),
     ipywidgets.Widget,  # its value is the reader's to set, and no run takes that back
 )
@@ -165,23 +177,24 @@ def lively(item: Any, thing: Thing | None) -> bool:
 def examine(item: Any) -> tuple[Kind | None, Iterable[Any]]:
     """How the object itself can change, if it can, and what else it leads to."""
     cls = type(item)
-    if issubclass(cls, INERT):
-        return None, ()
-    if issubclass(cls, type | types.FunctionType) and item.__module__ != "__main__":
+    if issubclass(cls, INERT) or cls.__module__ in ("_abc", "dataclasses", "typing"):
         return None, ()
     if issubclass(cls, type):
-        return ATTRIBUTES, item.__bases__
+        return (ATTRIBUTES, item.__bases__) if item.__module__ == "__main__" else (None, ())
+    if cls is types.FunctionType and item.__globals__.get("__name__") != "__main__":
+        return None, ()
     own = (cls, getattr(item, "__dict__", None))
     for classes, kind, leads in KNOWN:
         if issubclass(cls, classes):
             return kind, (*own, *leads(item))
     if ours(cls) and not any(vars(base).get("__slots__") for base in cls.__mro__):
         return None, own
-    return OPAQUE, ()
+    # An iterator or a view follows what it was made from.
+    return OPAQUE, gc.get_referents(item) if cls.__module__ in ("builtins", "itertools") else ()
 
 
 KNOWN: list[tuple[Any, Kind | None, Callable[[Any], Iterable[Any]]]] = [
-    (np.ndarray, ARRAY, lambda array: [array.base]),
+    (np.ndarray, ARRAY, lambda array: [array.base] * isinstance(array.base, np.ndarray)),
     (dict, DICT, lambda _: ()),
     (list | set | bytearray | collections.deque, COLLECTION, lambda _: ()),
     (tuple | frozenset, None, iter),
@@ -208,9 +221,14 @@ class Things:
         return self.known.get(id(thing.item)) is thing
 
     def walk(
-        self, roots: Iterable[Any], contents: Callable[[Thing], Contents]
+        self, roots: Iterable[Any], contents: Callable[[Thing], Contents], kin: Thing | None = None
     ) -> Iterator[tuple[Any, Thing | None]]:
-        """All that the roots lead to, where `contents` says what each thing holds."""
+        """All that the roots lead to, where `contents` says what each thing holds.
+
+        Opaque objects that appear together may be parts of one another, as a figure and its axes
+        are. So those that are new become one thing, or join the opaque thing `kin`.
+        """
+        kin = kin or Thing([], OPAQUE)
         waiting, seen = list(roots), {id(self.namespace): self.namespace}
         while waiting:
             item = waiting.pop()
@@ -219,6 +237,9 @@ class Things:
             seen[id(item)] = item
             kind, leads = examine(item)
             waiting += leads
+            if kind is OPAQUE and id(item) not in self.known:
+                kin.item.append(item)
+                self.known[id(item)] = kin
             thing = self.known.setdefault(id(item), Thing(item, kind)) if kind else None
             if thing:
                 waiting += contents(thing).parts

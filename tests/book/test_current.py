@@ -112,3 +112,20 @@ def test_any_edits_runs_resets_and_reloads_give_what_a_fresh_run_would(small_pag
         run_page(tab)
         for was, fresh in zip(before, shown(tab), strict=True):
             assert was == fresh or was[0] in ("stale", "changed", "unrun")
+
+
+def test_a_run_ends_and_leaves_alone_what_is_being_typed(small_page, served):
+    slider = "import ipywidgets\nit = iter('abc')\nipywidgets.interact(lambda n=1: print(n));"
+    tab = small_page(served, ["x = 0", "pass", "import time\ntime.sleep(2)", "print(x, next(it))"])
+    run_page(tab)
+    write(cell(tab, 0), "%%capture\nx = 1")
+    run(cell(tab, 1), slider).get_by_role("slider").press("ArrowRight")
+    run_page(tab)
+    expect(cell(tab, 3).locator(".cell_output")).to_have_text("1 a")
+    expect(cell(tab, 1).locator(".widget-output")).to_have_text("2")
+
+    press(tab, "Run this page")
+    expect(cell(tab, 2)).to_have_attribute("data-state", "running")
+    write(cell(tab, 0), "x = [1,")
+    until(tab, "idle")
+    expect(cell(tab, 0)).to_have_attribute("data-state", "changed")

@@ -56,7 +56,7 @@ class Reader:
             Cell(str(i), *texts, scratch=i in self.scratch)
             for i, texts in enumerate(zip(self.codes, self.book, self.asked, strict=True))
         ]
-        return [place.state for place in self.session.plan(cells, target)]
+        return list(self.session.plan(cells, target).values())
 
     def run(self, target, code=None):
         """The cells that ran."""
@@ -141,6 +141,69 @@ def test_a_file_that_is_written_again_outdates_its_readers(reader):
         assert page.run(2) and page.printed[2] == f"{text}\n"
 
 
+@pytest.mark.parametrize(
+    ("made", "use", "show", "expected"),
+    [
+        (
+            "from nnchapter.figures import panels\nfig, ax = panels()",
+            "ax.plot([1])",
+            "len(fig.axes[0].lines)",
+            "1",
+        ),
+        ("d = {}\nkeys = d.keys()", "d[1] = 2", "list(keys)", "[1]"),
+        (
+            "import pickle, numpy\nW = pickle.loads(pickle.dumps(numpy.ones(999)))",
+            "W += 1",
+            "W[0]",
+            "2.0",
+        ),
+        (
+            "import functools, json\n@functools.wraps(json.dumps)\ndef f(): f.n += 1\nf.n = 0",
+            "f()",
+            "f.n",
+            "1",
+        ),
+        ("import random\nsource = random.SystemRandom()", "k = source.random() < 2", "k", "True"),
+    ],
+)
+def test_a_change_through_one_object_shows_through_another_once(reader, made, use, show, expected):
+    page = reader("", "", "")
+    page.codes = [made, "", f"print({show})"]
+    page.run_page()
+    for _ in range(2):
+        page.run(1, use)
+        assert page.states()[2] == "due"
+    page.run(2)
+    assert page.printed[2] == f"{expected}\n"
+
+
+def test_an_error_that_uses_something_up_is_not_run_again_and_again(reader):
+    page = reader("", "", "")
+    page.codes = ["it = iter('ab')", "next(it).nonsense", "print(next(it))"]
+    assert page.run_page().states() == ["done", "error", "done"] and page.printed[2] == "a\n"
+
+
+def test_everyday_definitions_are_not_made_again(reader):
+    made = """
+import abc, collections, dataclasses
+from numpy.random import default_rng
+Point = collections.namedtuple('Point', 'x')
+@dataclasses.dataclass
+class Bag(abc.ABC):
+    items: list = dataclasses.field(default_factory=list)
+"""
+    page = reader(made, "Point(1), Bag(), default_rng(0)").run_page()
+    assert page.run(1) == [1]
+
+
+def test_a_stopped_edit_blocks_what_it_might_have_changed(reader):
+    page = reader("w, k = [0], 1", "", "print(w)", "print(k)").run_page()
+    cells = [Cell(str(i), code, code, 1) for i, code in enumerate(page.book)]
+    cells[1] = Cell("1", "train(w, k)", "", 2, stopped=True)
+    states = list(page.session.plan(cells, None).values())
+    assert states == ["done", "error", "blocked", "done"]
+
+
 START = """
 import collections, functools, math, random, matplotlib, numpy as np, nnchapter as nn
 np.random.seed(0); random.seed(0)
@@ -164,6 +227,8 @@ WILD = [
     *("F = E\nF[-1] = 0", "F = E.copy()\nF[-1] = 0", "E += k", "X.T[0] = k", "X.resize(6, 1)"),
     *("if k > 1:\n    E = np.ones(3)", "if k > 9:\n    k = 0\nprint(k)", "for k in []: pass"),
     *("items.append(k)", "print(items.pop())", "other = items", "other += [2]", "del items[:]"),
+    *("next(it)\n1 / 0", "it = map(abs, items * 99)", "it = iter(items)", "it2 = it"),
+    "E = __import__('pickle').loads(__import__('pickle').dumps(np.ones(999)))",
     *("print(rng.integers(99))", "print(next(it))", "it = (i * k for i in range(99))"),
     *("print(np.random.randint(99), random.random())", "np.random.seed(k)", "count['a'] += 1"),
     *("box.v = k", "box.seen.append(1)", "Box.get = lambda self: -k", "model.weight_decay += 1"),

@@ -60,7 +60,10 @@ def test_edits_survive_a_reload_and_every_reset_can_be_undone(small_page, served
     cell(tab, 3).get_by_text("Reset cell").tap()
     expect(output).to_have_text("70")
     tab.reload()  # as a phone may do by itself
-    cell(tab, 3).get_by_text("Undo reset").tap()
+    write(cell(tab, 3), "a slip")
+    cell(tab, 3).get_by_text("Reset cell").tap()
+    for _ in range(2):  # a second reset has not pushed the first out
+        cell(tab, 3).get_by_text("Undo reset").tap()
     until(tab, "idle")
     expect(output).to_have_text("-7")
 
@@ -152,7 +155,8 @@ def test_work_follows_the_course_folder_and_not_the_port(site, small_page, visit
     released = record(edits={SMALL[1]: "y = 'from the browser'"})
     with serving(site / "html", mine) as (_, first), serving(site / "html", mine) as (_, second):
         tab = small_page(first, stored=json.dumps(released))
-        assert in_folder(mine, "from the browser") == released
+        assert in_folder(mine, "from the browser")["pages"] == released["pages"]
+        older = (mine / "nnchapter-work.json").read_bytes()
         twin = small_page(second)
         expect(editor(twin, 1)).to_have_text("y = 'from the browser'")
         write(cell(twin, 2), "other = 'on another port'")
@@ -176,15 +180,36 @@ def test_work_follows_the_course_folder_and_not_the_port(site, small_page, visit
         come_back(address)
         assert len(in_folder(mine, "with no server")["pages"]["art"]["edits"]) == 3
         tab.wait_for_function("!bookStore.load().folder.sent")
+        (mine / "nnchapter-work.json").write_bytes(older)
+        tab.reload()
+        assert len(in_folder(mine, "with no server")["pages"]["art"]["edits"]) == 3
+        tab.wait_for_function("!bookStore.load().folder.sent")
     with serving(site / "html", other, port) as (_, address):
         come_back(address)
         tab.wait_for_function("!bookStore.get('edits').size")
         assert not (other / "nnchapter-work.json").exists()
+        go(tab, "intro")
+        press(tab, "Add the work from my other course folders")
+        in_folder(other, "with no server")
     with serving(site / "html", mine, port) as (_, address):
         come_back(address)
         expect(editor(tab, 3)).to_have_text("print('with no server')")
     for noise in ("ERR_CONNECTION", "403"):
         visit.allow(noise)
+
+
+def test_an_idle_tab_never_takes_back_a_key(small_page, served, tmp_path):
+    tab = small_page(served)
+    twin = tab.context.new_page()
+    twin.goto(tab.url)
+    tab.bring_to_front()
+    press(tab, "Run this page")
+    line = "total = sum of all the squares in the first row of the table"
+    write(cell(tab, 2), "#")
+    tab.keyboard.type(line, delay=30)
+    in_folder(tmp_path, line)
+    expect(editor(tab, 2)).to_have_text(f"#{line}")
+    expect(tab.locator(".saved-edits")).to_be_empty()
 
 
 def test_a_damaged_file_is_left_alone_until_a_backup_replaces_it(visit, served, tmp_path):

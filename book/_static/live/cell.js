@@ -14,8 +14,11 @@ const STATES = {
   blocked: "Not run: a cell that it needs has an error, or was stopped",
 };
 
+const MOST_RESETS = 10;
+
 export class Cell {
   asked = 0; // how often the reader has asked for it
+  draft = false; // whether it has been typed in since the reader last asked for a run
   #ran; // the code that made the output on show
   #stoppedAt; // the run that was cut short
 
@@ -25,7 +28,7 @@ export class Cell {
     this.#ran = original;
     const frame = element("div", { className: "highlight editor" });
     this.label = element("span", { className: "cell-state" });
-    // Each of the two takes the other's place, so it hands on the keyboard too.
+    // A button that may now vanish hands the keyboard to the other.
     this.resetButton = bookButton("Reset cell", () => (this.reset(), onrun(), this.undoButton.focus()));
     this.undoButton = bookButton("Undo reset", () => (this.undoReset(), onrun(), this.resetButton.focus()));
     const buttons = [bookButton("Run", onrun), this.resetButton, this.undoButton];
@@ -53,7 +56,7 @@ export class Cell {
   }
 
   get undoable() {
-    return !this.edited && bookEdits.get("undo", this.key) !== undefined;
+    return this.#resets.length > 0;
   }
 
   /** As nnchapter/live/planning.py has it. */
@@ -96,17 +99,28 @@ export class Cell {
     }
   }
 
-  /** The reader's version stays in their record, until the next reset of this cell. */
+  /** The reader's version stays in their record. */
   reset() {
-    if (this.edited) bookEdits.set("undo", this.key, this.code);
+    if (this.edited) this.#resets = [...this.#resets, this.code];
     this.editor.write(this.original);
     this.#restore();
   }
 
+  /** Anything that was typed since takes its turn behind the other versions. */
   undoReset() {
-    if (!this.undoable) return;
-    this.editor.write(bookEdits.get("undo", this.key));
-    bookEdits.set("undo", this.key, undefined);
+    const versions = this.#resets, last = versions.pop(), typed = this.edited ? [this.code] : [];
+    if (last === undefined) return;
+    this.editor.write(last);
+    this.#resets = [...typed, ...versions];
+  }
+
+  /** What resets have taken away, oldest first. */
+  get #resets() {
+    return bookEdits.get("undo", this.key)?.split("\f") ?? [];
+  }
+
+  set #resets(versions) {
+    bookEdits.set("undo", this.key, versions.length ? versions.slice(-MOST_RESETS).join("\f") : undefined);
   }
 
   dropWidgets() {
@@ -124,7 +138,7 @@ export class Cell {
 
   #changed() {
     if (this.saved !== this.code) {
-      this.saved = this.code;
+      [this.saved, this.draft] = [this.code, true];
       bookEdits.set("edits", this.key, this.edited ? this.code : undefined);
     }
     this.onchange();

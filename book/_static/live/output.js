@@ -42,11 +42,15 @@ export class Output {
         await this.sheet.take(type, content, kernel.widgets);
       });
       if (!fresh) begin(false);
-      for (const { model } of this.sheet.views) this.#positions.follow(model);
     } finally {
       this.sheet.flush();
       this.box.style.minHeight = "";
     }
+  }
+
+  /** Put the sliders and drawings back where the reader had them. */
+  resumePositions() {
+    for (const { model } of this.sheet.views) this.#positions.follow(model);
   }
 
   /** The cell's first picture keeps its number, caption and alt text. */

@@ -17,6 +17,7 @@ let working = false, running = null;
 let halt = ""; // what to say, if the reader has cut the work short
 let survey = null; // Python's last word on the cells, and the facts on which it was given
 let wiped = []; // by "Reset page"
+let steps = {}; // how many runs the head of the queue has taken
 let recheck;
 
 /** The editor at a place in the page. A scratch cell is made only once it is wanted. */
@@ -46,6 +47,7 @@ bookStore.watch(() => (followRecord(), paint()));
 export function run(place) {
   const cell = open(place);
   cell.asked++;
+  for (const each of cells) each.draft = false;
   queue = [cell, ...queue.filter((other) => other !== cell)]; // the reader goes first
   work();
 }
@@ -57,7 +59,7 @@ export function edit(place) {
 }
 
 export function runAll() {
-  for (const cell of cells) cell.asked++;
+  for (const cell of cells) cell.asked++, (cell.draft = false);
   queue = [...cells];
   work();
 }
@@ -72,7 +74,7 @@ function paint() {
     cell.show(cell === running ? "running" : verdict === "due" && queue.includes(cell) ? "waiting" : verdict);
     doubtful ||= !same && !cell.scratch;
   }
-  undoButton.hidden = !wiped.some((cell) => cell.undoable);
+  undoButton.hidden = !wiped.some((cell) => cell.undoable && !cell.edited);
 }
 
 function changed() {
@@ -105,6 +107,7 @@ async function work() {
     if (!kernel) await start();
     report("busy", "Running…");
     while (queue.length && !halt) await step(queue[0]);
+    for (const { output } of cells) output.resumePositions();
     await ask();
     await kernel.settled(); // the sliders that were put back have redrawn
   } catch (error) {
@@ -120,15 +123,20 @@ async function work() {
 async function step(target) {
   const { asked } = target, [cell, facts] = (await ask(target)) ?? [];
   if (halt) return;
-  if (cell) {
+  const runs = cell && !cell.draft; // what is being typed waits until it is asked for
+  if (runs) {
+    steps = target === steps.target && asked === steps.asked ? steps : { target, asked, count: 0 };
+    if (++steps.count > 5 * cells.length) throw new Error("The cells kept undoing one another, so Python was stopped.");
     const index = cells.indexOf(cell);
     report("busy", `Running cell ${index + 1} of ${cells.length}…`, { share: index / cells.length });
     running = cell;
     paint();
     await cell.run(kernel, facts, () => halt);
     [running, survey] = [null, { facts: new Map([...survey.facts].slice(0, index)), states: survey.states }];
+    // For another cell's sake it was run to make something anew, which a redraw could use up again.
+    if (cell === target) cell.output.resumePositions();
   }
-  if ((!cell || cell === target) && target.asked === asked) queue = queue.filter((other) => other !== target);
+  if ((!runs || cell === target) && target.asked === asked) queue = queue.filter((other) => other !== target);
 }
 
 function summarise() {
@@ -206,7 +214,7 @@ function reset() {
 }
 
 function undoReset() {
-  for (const cell of wiped.splice(0)) cell.undoReset();
+  for (const cell of wiped.splice(0)) if (!cell.edited) cell.undoReset();
   halt = "Your edits are back. Run the page to see their results.";
   paint();
   if (!working) summarise();
