@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ._base.checks import Array, as_examples, as_floats, check_count, check_number
 from ._base.estimator import Regressor, Transformer, labelled
-from ._engine.svd import spectrum
+from ._engine.svd import spectrum, spectrum_for_one_fit, weighted_squares
 
 MAX_COLUMNS = 10_000
 
@@ -22,7 +22,7 @@ def shrinkage(s: Array, gamma: float | Array) -> Array:
 
 def leverages(W: Array, shrink: Array, N: int) -> Array:
     """h_nn = 1/N + Σ_i W_ni² λ_i / (λ_i + γ), where the centred inputs are W diag(s) U."""
-    return 1 / N + shrink @ W.T**2
+    return 1 / N + weighted_squares(W, shrink)
 
 
 @dataclass(eq=False)
@@ -51,7 +51,7 @@ class Ridge(Regressor):
                 f"Least squares cannot decide P = {d + 1} parameters from N = {N} rows. "
                 "Use fewer columns, more rows, or a weight_decay above 0."
             )
-        x_mean, W, s, U = spectrum(inputs, gamma)  # A = W diag(s) U
+        x_mean, W, s, U = spectrum_for_one_fit(inputs, gamma)  # A = W diag(s) U
         y_mean, shrink = targets.mean(axis=0), shrinkage(s, gamma)
         self.coef_: Array = ((targets - y_mean).T @ W * shrink / s) @ U
         self.intercept_ = y_mean - self.coef_ @ x_mean

@@ -1,4 +1,4 @@
-"""Imports run one way: methods ← tables, figures ← course ← book."""
+"""Imports run one way: base ← engine ← lessons ← tables, figures ← course ← live, app, book."""
 
 import ast
 import subprocess
@@ -12,18 +12,21 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "nnchapter"
 FILES = [path.relative_to(PACKAGE).as_posix() for path in sorted(PACKAGE.rglob("*.py"))]
 
-# The other layers that each may import. Whatever is not named here counts as a method.
+# The other layers that each may import. Whatever is not named here counts as a lesson.
+METHODS = {"_base", "_engine", "lessons"}
 MAY_IMPORT = {
-    "methods": set(),
-    "tables": {"methods"},
-    "figures": {"methods"},
-    "course": {"methods", "tables", "figures"},
-    "live": {"methods", "tables", "figures", "course"},
-    "cli": {"methods", "tables", "figures", "course", "live"},
+    "_base": set(),
+    "_engine": {"_base"},
+    "lessons": {"_base", "_engine"},
+    "tables": METHODS,
+    "figures": METHODS,
+    "course": {*METHODS, "tables", "figures"},
+    "live": {*METHODS, "tables", "figures", "course"},
+    "_app": {*METHODS, "tables", "figures", "course", "live"},
 }
 BOOK = {"book", "tests", "benchmarks", *(path.stem for path in (ROOT / "book/_ext").iterdir())}
 # The front door offers read_table, and scikit-learn's own hooks answer it in its own types.
-EXCEPTIONS = {"__init__.py": {"tables"}, "interop.py": {"sklearn"}}
+EXCEPTIONS = {"__init__.py": {"tables"}, "_base/interop.py": {"sklearn"}}
 
 
 def layer(module):
@@ -31,7 +34,7 @@ def layer(module):
     package, part, *_ = [*module.split("."), ""]
     if package != "nnchapter":
         return package
-    return part if part in MAY_IMPORT else "methods"
+    return part if part in MAY_IMPORT else "lessons"
 
 
 def imported(file, source):
@@ -48,8 +51,8 @@ def imported(file, source):
 def forbidden(file, source):
     own = layer("nnchapter." + file.removesuffix(".py").replace("/", "."))
     used = set(map(layer, imported(file, source))) - {own} - EXCEPTIONS.get(file, set())
-    if own == "methods":
-        return used - {"numpy"} - sys.stdlib_module_names
+    if own in METHODS:
+        return used - {"numpy"} - MAY_IMPORT[own] - sys.stdlib_module_names
     return used & (BOOK | MAY_IMPORT.keys() - MAY_IMPORT[own])
 
 
@@ -62,13 +65,15 @@ def test_imports_run_one_way():
     ("file", "source", "name"),
     [
         ("pca.py", "from . import figures", "figures"),
+        ("_base/models.py", "from ..pca import PCA", "lessons"),
+        ("_engine/fitting.py", "from .. import mlp", "lessons"),
         ("pca.py", "def f():\n    import scipy.linalg", "scipy"),
         ("datasets/bundled.py", "from ..tables.text import x", "tables"),
         ("tables/text.py", "import nnchapter.figures", "figures"),
         ("figures/__init__.py", "from ..course import explore", "course"),
         ("course/exercises/art.py", "from booksite import x", "booksite"),
-        ("live/server.py", "import booksite.notebooks", "booksite"),
-        ("cli.py", "from book._ext import booksite", "book"),
+        ("_app/server.py", "import booksite.notebooks", "booksite"),
+        ("_app/cli.py", "from book._ext import booksite", "book"),
     ],
 )
 def test_an_import_the_wrong_way_is_noticed(file, source, name):
@@ -78,4 +83,4 @@ def test_an_import_the_wrong_way_is_noticed(file, source, name):
 def test_importing_the_package_loads_only_numpy_and_the_standard_library():
     code = "import sys, numpy; old = {*sys.modules}; import nnchapter; print(*{*sys.modules} - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert set(map(layer, loaded)) - sys.stdlib_module_names - {"numpy"} == {"methods", "tables"}
+    assert set(map(layer, loaded)) - sys.stdlib_module_names - {"numpy"} == {*METHODS, "tables"}

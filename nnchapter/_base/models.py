@@ -75,19 +75,23 @@ def fit_copies(model: Any, data: Data) -> Any:
 def refuse_a_head_start(model: Any, data: Data) -> None:
     """Nothing marks a student's model as fitted. But then it already beats the mean."""
 
-    def answers(trial: Any) -> Array:
-        return predictions(trial, data.X.copy(), data.y.shape[1:])
+    def answers(trial: Any, X: Any) -> Array:
+        return predictions(trial, X.copy(), data.y.shape[1:])
 
     try:
-        error = np.mean((answers(copy.deepcopy(model)) - data.y) ** 2)
+        error = np.mean((answers(copy.deepcopy(model), data.X) - data.y) ** 2)
     except Exception:  # as it should be
         return
     if not error < 0.95 * data.y.var(axis=0).mean():
         return
-    # That does no harm if `fit` starts afresh: then what came before it makes no difference.
-    misled = fit_copies(copy.deepcopy(model), replace(data, y=data.y.mean(axis=0) - 2 * data.y))
-    wrong = answers(misled)
-    first, second = (answers(fit_copies(trial, data)) for trial in (copy.deepcopy(model), misled))
+    # That does no harm if `fit` starts afresh: then a lesson in nonsense leaves no trace.
+    nonsense = replace(data, X=data.X.copy(), y=data.y.mean(axis=0) - 2 * data.y)
+    nonsense.X[:] = np.random.default_rng(0).permuted(np.asarray(data.X), axis=0)
+    misled = fit_copies(copy.deepcopy(model), nonsense)
+    wrong = answers(misled, nonsense.X)
+    first, second = (
+        answers(fit_copies(trial, data), nonsense.X) for trial in (copy.deepcopy(model), misled)
+    )
     if np.array_equal(wrong, second) or not np.allclose(first, second, atol=1e-9 * data.y.std()):
         raise ValueError(
             f"This {type(model).__name__} has been fitted already, and its fit does not start "

@@ -5,6 +5,7 @@ set aside, and then looked at on their own.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +65,10 @@ def mean_and_scatter(X: Array) -> tuple[Array, Array]:
     """The mean and K, without a centred copy of all of X."""
     N, d = X.shape
     mean, rows = np.full(N, 1 / N) @ X, max(80_000 // d, 4 * d)
+    if (np.abs(mean) <= 5 * X[:: 1 + N // 200].std(axis=0)).all():
+        K = X.T @ X - N * np.outer(mean, mean)
+        if (N * mean**2 <= 100 * K.diagonal()).all():  # so that cancelling cost two digits at most
+            return mean, K
     K, rest = np.zeros((d, d)), np.zeros(d)
     for start in range(0, N, rows):
         A = X[start : start + rows] - mean
@@ -90,6 +95,43 @@ def careful_svd(A: Array) -> tuple[Array, Array, Array]:
 def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]:
     """Which spreads s_i exceed what the rounding of the data and of the SVD could produce."""
     return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * np.abs(U).dot(np.abs(mean)))
+
+
+class Unformed:
+    """W = (X - mean) T, for a table so large that storing W would take most of a fit's time."""
+
+    __array_ufunc__ = None  # so that numpy leaves `y @ W` to this class
+
+    def __init__(self, X: Array, mean: Array, T: Array) -> None:
+        self.X, self.T, self.shift = X, T, mean @ T
+
+    def __rmatmul__(self, y: Array) -> Array:
+        return y @ self.X @ self.T - np.multiply.outer(y.sum(axis=-1), self.shift)
+
+    def weighted_squares(self, weights: Array) -> Array:
+        T, shift = self.T * np.sqrt(weights), self.shift * np.sqrt(weights)
+        sums = []
+        for X in np.array_split(self.X, 1 + self.X.size // 40_000):
+            block = X @ T
+            block -= shift
+            sums.append(np.vecdot(block, block))
+        return np.concatenate(sums)
+
+
+def weighted_squares(W: Array | Unformed, weights: Array) -> Array:
+    """Σ_i weights_i W_ni² for each row n."""
+    return W.weighted_squares(weights) if isinstance(W, Unformed) else weights @ W.T**2
+
+
+def spectrum_for_one_fit(X: Array, gamma: float) -> tuple[Array, Any, Array, Array]:
+    """As `spectrum`, but W may be `Unformed`."""
+    N, d = X.shape
+    if 10 * d <= N and X.size >= 10**6:
+        mean, K = mean_and_scatter(X)
+        s, U, narrow = trusted_eigenvectors(K, NARROW)
+        if not len(narrow) and math.sqrt(N) * np.abs(mean).max() <= 1000 * s[-1]:
+            return mean, Unformed(X, mean, U.T / s), s, U
+    return spectrum(X, gamma)
 
 
 def spectrum(X: Array, gamma: float) -> tuple[Array, Array, Array, Array]:

@@ -15,8 +15,9 @@ from .optimizers import LBFGS, Descent, Mask, Stack
 FLOAT = np.float32  # twice as fast as double precision, and far finer than any data's noise
 CELLS = 400_000  # numbers in one stack's layers: more would fall out of the processor's cache
 # With no limit given, training is reviewed at each of these steps. It goes on if the last half of
-# it lowered the objective by this share of the error of a constant.
-REVIEWS, CLEAR_GAIN = (200, 400, 800, 1600, 3200, 6400), 0.03
+# it lowered the objective by that share of the error of a constant. Fitting noise seldom passes
+# the first review, and a hard curve that has passed it may cross a plateau later.
+REVIEWS, LAST_STEP = {200: 0.04, 400: 0.025, 800: 0.01, 1600: 0.01, 3200: 0.01}, 6400
 Report = Callable[[float], None]
 Table = tuple[Array, Array, Any]  # x, y, and how often each of their rows of data occurs
 
@@ -141,8 +142,8 @@ class Run:
         self.lowest = np.full(len(w), np.inf)
         # The curves are too long to copy at each departure, so every network keeps its column.
         limit = self.recipe.max_steps
-        last = REVIEWS[-1] if limit is None else limit
-        self.curves = np.zeros((2, min(last, REVIEWS[0]) + 1, len(w)))  # training, validation
+        last = LAST_STEP if limit is None else limit
+        self.curves = np.zeros((2, min(last, *REVIEWS) + 1, len(w)))  # training, validation
         self.columns, reviewed = np.arange(len(w)), np.zeros(len(w))
 
         for step in range(last + 1):
@@ -151,7 +152,7 @@ class Run:
             if limit is None and step in REVIEWS:
                 _, y, counts = self.training  # y is centred
                 constant = 0.5 * np.vecdot(counts * y, y).sum(axis=1)
-                finished |= reviewed[self.columns] - optimizer.value <= CLEAR_GAIN * constant
+                finished |= reviewed[self.columns] - optimizer.value <= REVIEWS[step] * constant
             if 2 * step in REVIEWS:
                 reviewed[self.columns] = optimizer.value
             if step == self.curves.shape[1]:
