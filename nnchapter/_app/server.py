@@ -20,11 +20,12 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from tornado import httpserver, netutil, web, websocket
 
+from ..tables.size import MAX_BYTES
 from .scratch import scratch_folder
 from .work import Work
 
 HOST = "127.0.0.1"
-LARGEST_MESSAGE = 150 * 2**20  # a table of 100 MB, in base 64
+LARGEST_MESSAGE = MAX_BYTES * 3 // 2  # room for the largest table, in base 64
 # Python's own table. The module's functions also ask the system, and Windows' registry may call a
 # script plain text, which browsers then refuse to run.
 TYPES = mimetypes.MimeTypes()

@@ -101,10 +101,7 @@ class Interpreter:
         is_money = any(sign in unit for sign in numbers.CURRENCIES)
         if unit and not is_money and 2 * len(units[unit]) <= np.count_nonzero(~np.isnan(values)):
             unit = ""
-        for other in units.keys() - {unit}:
-            values[units[other]] = np.nan
-        if unit == "%":
-            values[np.setdiff1d(np.flatnonzero(values), units[unit])] = np.nan
+        numbers.keep_unit(values, units, unit)
         if unit:
             how = "so that 50% is 0.5" if unit == "%" else f"without the unit {quoted(unit)}"
             self.notes.append(f"Read {name} as numbers, {how}.")

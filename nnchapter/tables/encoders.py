@@ -44,10 +44,7 @@ class Number:
     def encode(self, column: Column) -> Array:
         cells = column.cells()
         values, units = numbers.parse_all(cells)
-        for unit in units.keys() - {self.unit}:
-            values[units[unit]] = np.nan
-        if self.unit == "%":  # a bare 12 could be 12% or 1200%
-            values[np.setdiff1d(np.flatnonzero(values), units.get("%", []))] = np.nan
+        numbers.keep_unit(values, units, self.unit)
         values[[cell in self.gaps for cell in cells]] = np.nan
         shown = numbers.marks_shown(column.text, trust_plain_points=False)
         decimal = shown.pop() if len(shown) == 1 else self.decimal

@@ -68,6 +68,14 @@ def parse_all(cells: Sequence[str]) -> tuple[Array, dict[str, list[int]]]:
     return np.array(values), units
 
 
+def keep_unit(values: Array, units: dict[str, list[int]], unit: str) -> None:
+    """Of what `parse_all` gave, set to NaN each value that is in another unit."""
+    for other in units.keys() - {unit}:
+        values[units[other]] = np.nan
+    if unit == "%":  # a bare 12 could be 12% or 1200%
+        values[np.setdiff1d(np.flatnonzero(values), units.get("%", []))] = np.nan
+
+
 def ambiguous_mark(cell: str) -> str:
     """The mark in a cell like 1,234, which could set off decimals or thousands; otherwise ""."""
     match = AMBIGUOUS.match(cell)

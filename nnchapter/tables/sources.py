@@ -7,10 +7,10 @@ from pathlib import Path
 
 from .delimited import delimited_rows
 from .rows import Rows
+from .size import MAX_BYTES, OVER_THE_LIMIT
 from .workbook import workbook_rows
 
 FilePath = str | os.PathLike[str]
-MAX_BYTES = 100_000_000
 SAVE_AS = "Save it as .xlsx or CSV."
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
@@ -34,10 +34,7 @@ def open_rows(
     if not file.is_file():
         raise ValueError(f"There is no file at {file.absolute()}. Check the path.")
     if (size := file.stat().st_size) > MAX_BYTES:
-        raise ValueError(
-            f"{file.name} has {size / 1e6:,.1f} MB, which is over the limit of "
-            f"{MAX_BYTES / 1e6:.0f} MB. Save a random sample of its rows, or fewer columns."
-        )
+        raise ValueError(f"{file.name} has {size / 1e6:,.1f} MB, which is {OVER_THE_LIMIT}")
     with file.open("rb") as stream:
         start = stream.read(16)
         stream.seek(0)

@@ -11,13 +11,14 @@ from typing import Any, BinaryIO
 
 from .libraries import library
 from .rows import MIN_ROWS, SAMPLE, Merges, Row, Rows, is_blank
+from .size import LIMIT
 from .text import as_text, folded, listed, quoted
 
 # A workbook is compressed, so its size on disk does not bound the work of reading it.
 MAX_UNPACKED, MAX_RATIO, HARMLESS = 1_000_000_000, 100, 10_000_000
 MAX_TEXT, CELL_COST = 400_000_000, 8  # characters; an empty cell takes memory too
 LAST_ROW = 1_048_576  # of any sheet that Excel can make
-TOO_LARGE = "The workbook is too large once unpacked. Save the sheet as CSV, within 100 MB."
+TOO_LARGE = f"The workbook is too large once unpacked. Save the sheet as CSV, within {LIMIT}."
 MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 
 

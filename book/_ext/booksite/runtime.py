@@ -10,6 +10,7 @@ import sys
 import tempfile
 import urllib.request
 from collections.abc import Callable
+from html import escape
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
+
+from nnchapter.tables.size import MAX_BYTES, OVER_THE_LIMIT
 
 from . import package, vendor
 from .notebooks import notebook_pages
@@ -55,6 +58,9 @@ def add_button(app: Sphinx, name: str, template: str, context: dict[str, Any], t
     imports = {key: vendor.address(app, *place, static) for key, place in files.items()}
     app.add_js_file(None, body=json.dumps({"imports": imports}), type="importmap")
     app.add_js_file("run-button.js", loading_method="defer", priority=900)  # after store.js
+    context["metatags"] += (
+        f'<meta name="largest-file" content="{MAX_BYTES}" data-refusal="{escape(OVER_THE_LIMIT)}">'
+    )
 
 
 def made_once(cache: Path, inputs: list[Path], command: Callable[[str], list[Any]]) -> list[Path]:

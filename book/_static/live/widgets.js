@@ -90,12 +90,13 @@ export class Widgets {
   }
 }
 
-/** Before the widget reads it all into memory. The limit is that of nn.read_table. */
+/** Before the widget reads it all into memory. The build writes nn.read_table's limit into the page. */
 function refuseLarge(event) {
-  const file = [...event.target.files].find(({ size }) => size > 100e6);
+  const { content: most, dataset } = document.querySelector("meta[name=largest-file]");
+  const file = [...event.target.files].find(({ size }) => size > Number(most));
   if (!file) return;
   event.stopImmediatePropagation();
-  alert(`${file.name} is over the limit of 100 MB. Save a random sample of its rows, or fewer columns.`);
+  alert(`${file.name} is ${dataset.refusal}`);
 }
 
 /** Add what ipywidgets leaves out: mostly names and values for a screen reader. */
