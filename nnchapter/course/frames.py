@@ -36,16 +36,17 @@ def as_html(explorable: Explorable, folder: Path) -> str:
         (folder / name).write_bytes(png)
         return f"../{SITE_FOLDER}/{name}", reading
 
+    sliders = [c for c in explorable.controls.values() if isinstance(c, Slider)]
+    start = [(slider.label, slider.texts[slider.start]) for slider in sliders]
+    data = f' data-start="{escape(json.dumps(start))}"'  # for the printed book
     if needs_python(explorable):
-        data = ""
         controls = (
             '<p class="needs-python">This one is computed as you play, so it needs Python.</p>'
         )
     else:
-        sliders: Any = explorable.controls.values()
         settings = itertools.product(*(range(slider.count) for slider in sliders))
         frames = {",".join(map(str, positions)): draw(positions) for positions in settings}
-        data = f' data-frames="{escape(json.dumps(frames))}"'
+        data += f' data-frames="{escape(json.dumps(frames))}"'
         controls = f'<div class="controls">{"".join(map(_control, sliders))}</div>'
 
     source, reading = draw(explorable.start)

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 
 import ipywidgets
 import matplotlib
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from booksite.printing.markup import parse
 from nnchapter.course import Explorable, Pixels, Slider, explore
 from nnchapter.course.frames import as_html
 from nnchapter.course.widgets import as_widget
@@ -161,8 +163,9 @@ def test_each_click_on_the_pixels_draws_once():
 
 
 def test_too_many_settings_give_one_still(tmp_path):
-    markup = as_html(explore(line, goal="", slope=Slider("slope", range(1, 300))), tmp_path)
+    markup = as_html(explore(line, goal="", slope=Slider("slope", range(1, 300), 7)), tmp_path)
     assert len(list(tmp_path.glob("*.png"))) == 1 and "needs Python" in markup
+    assert json.loads(parse(markup).div["data-start"]) == [["slope", "7"]]
 
 
 def test_frames_keep_text_as_text(tmp_path):

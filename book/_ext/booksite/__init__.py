@@ -29,6 +29,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_directive("quiz", practice.Quiz)
     app.add_directive("study-plan", study_plan.StudyPlan)
     app.connect("doctree-read", execution.join_printed_text)
+    app.connect("doctree-read", practice.mark_findings)
     app.connect("doctree-read", study_plan.take_stock)
     app.connect("doctree-resolved", practice.fold)
     app.connect("doctree-resolved", study_plan.fill_in)

@@ -8,6 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 MINUTES = {"warm-up": 5, "core": 15, "challenge": 30}  # an exercise's grade is its class
+FINDING = "What you should find"  # a dropdown with this title is an answer, and not more detail
 
 
 def having(doctree: nodes.Node, name: str) -> list[Any]:
@@ -39,6 +40,12 @@ class Quiz(SphinxDirective):
             choice = nodes.paragraph("", "", *term.children)
             quiz += nodes.container("", choice, *explanation.children, classes=classes)
         return [quiz]
+
+
+def mark_findings(app: Sphinx, doctree: nodes.document) -> None:
+    for node in doctree.findall(nodes.container):
+        if node.get("design_component") == "dropdown" and node[0].astext() == FINDING:
+            node["container_classes"] = [*node["container_classes"], "finding"]
 
 
 def html(markup: str) -> nodes.raw:

@@ -1,11 +1,11 @@
 """Moves whatever the site folds away to the back of the book, with page references both ways."""
 
-from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from string import ascii_lowercase
 from typing import Any
 
+from ..practice import FINDING
 from .markup import page_of, parse, words
 from .site import Chapter
 
@@ -38,12 +38,10 @@ def explorable_before(dropdown: Any) -> Any:
     return previous and previous.select_one(".explorable")
 
 
-def findings(chapter: Chapter, title: str) -> Iterator[str]:
-    for count, dropdown in enumerate(chapter.body.select(".sd-dropdown")):
-        if words(dropdown.summary) != title:
-            continue
+def findings(chapter: Chapter) -> Iterator[str]:
+    for count, dropdown in enumerate(chapter.body.select(".finding")):
         anchor = f"{chapter.name}--finding-{count}"
-        note = pointer(f"{escape(title)}: page {page_of(anchor)}.")
+        note = pointer(f"{FINDING}: page {page_of(anchor)}.")
         if still := explorable_before(dropdown):
             label, question = still["data-label"], still["id"]
             still.append(note)
@@ -97,14 +95,9 @@ def unfold(chapter: Chapter) -> None:
 
 def move_to_the_back(chapters: list[Chapter]) -> list[Chapter]:
     """Take the answers out of the chapters, and return the appendices that hold them."""
-    # No class tells a dropdown that answers from one that adds detail. The answers are those
-    # with the title that usually follows an explorable.
-    dropdowns = (box for chapter in chapters for box in chapter.body.select(".sd-dropdown"))
-    titles = Counter(words(box.summary) for box in dropdowns if explorable_before(box))
-    found = max(titles, key=titles.__getitem__, default="")
     # Hints come before solutions, and apart, so that reading one does not show the other.
     kinds = {
-        "findings": (found, [findings(c, found) for c in chapters]),
+        "findings": (FINDING, [findings(c) for c in chapters]),
         "quiz-answers": ("Answers to the quizzes", [quiz_answers(c) for c in chapters]),
         "hints": ("Hints", [exercise_parts(c, "Hint", ".exercise-hint") for c in chapters]),
         "solutions": ("Solutions", [exercise_parts(c, "Solution", ".solution") for c in chapters]),
