@@ -43,6 +43,7 @@ def check_wheel(wheel):
     assert wheel.stat().st_size < 2_000_000
     with zipfile.ZipFile(wheel) as archive:
         assert "nnchapter/py.typed" in archive.namelist()
+        assert any(name.endswith(".dist-info/licenses/LICENSE") for name in archive.namelist())
         assert {name.partition("/")[0].partition("-")[0] for name in archive.namelist()} == {
             "nnchapter"
         }

@@ -21,7 +21,8 @@ NOTEBOOK = "---\nfile_format: mystnb\nkernelspec: {name: python3, display_name: 
 
 @pytest.fixture
 def build_page(tmp_path):
-    shutil.copy(ROOT / "_config.yml", tmp_path)
+    for name in ("_config.yml", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
     shutil.copytree(ROOT / "book", tmp_path / "book", ignore=shutil.ignore_patterns("*.md"))
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/intro\n")
 

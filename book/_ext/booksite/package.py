@@ -17,6 +17,7 @@ FOLDER = "downloads"
 ABOUT = metadata("nnchapter")
 RELEASE = f"nnchapter-{ABOUT['Version']}"
 WHEEL = f"{RELEASE}-py3-none-any.whl"  # with no hash, so that old notebooks find a newer site's
+LICENCE = Path(__file__).parents[3] / "LICENSE"  # beside _config.yml, also in an installed book
 # What a notebook imports. No floor is above Colab's version, so pip leaves Colab's alone.
 LIBRARIES = {
     "chardet": "5.2",
@@ -68,14 +69,17 @@ def wheel() -> bytes:
     }
     headers = {
         "METADATA": [
-            "Metadata-Version: 2.1",
+            "Metadata-Version: 2.4",
             *(f"{key}: {ABOUT[key]}" for key in ("Name", "Version", "Summary", "Requires-Python")),
+            "License-Expression: MIT AND CC-BY-4.0",
+            f"License-File: {LICENCE.name}",
             *(f"Requires-Dist: {name}>={floor}" for name, floor in LIBRARIES.items()),
         ],
         "WHEEL": ["Wheel-Version: 1.0", "Root-Is-Purelib: true", "Tag: py3-none-any"],
     }
     info = f"{RELEASE}.dist-info"
     files |= {f"{info}/{name}": "\n".join([*lines, ""]).encode() for name, lines in headers.items()}
+    files[f"{info}/licenses/{LICENCE.name}"] = LICENCE.read_bytes()
     record = ""
     for name, content in files.items():
         digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
