@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 
 from .scratch import scratch_folder
@@ -12,15 +13,21 @@ BUNDLED = PACKAGE / "_course"  # the book's source, which a wheel carries and a 
 NOTEBOOKS = "notebooks"  # their folder in the built site, and in a clone
 
 
-def package_files(package: Path) -> list[Path]:
-    return [f for f in sorted(package.rglob("*")) if f.is_file() and "__pycache__" not in f.parts]
+def package_files(package: Path, without: Collection[str] = ()) -> list[Path]:
+    """Its files, except those in the top-level folders that are named."""
+    return [
+        f
+        for f in sorted(package.rglob("*"))
+        if f.is_file()
+        and "__pycache__" not in f.parts
+        and f.relative_to(package).parts[0] not in without
+    ]
 
 
-def digest(package: Path) -> str:
-    """Changes whenever a file of the package does."""
-    parts = (
-        f.relative_to(package).as_posix().encode() + f.read_bytes() for f in package_files(package)
-    )
+def digest(package: Path, without: Collection[str] = ()) -> str:
+    """Changes whenever one of those files does."""
+    files = package_files(package, without)
+    parts = (f.relative_to(package).as_posix().encode() + f.read_bytes() for f in files)
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 

@@ -167,7 +167,13 @@ def test_a_page_runs_again_only_when_its_code_or_the_package_changes(build_page,
         assert done.returncode == 0, done.stdout
         return len(log.read_text())
 
-    assert runs(code) == runs(code + "\n\nNew prose.") == 1
-    with (package / "pca.py").open("a") as file:
-        file.write("# changed\n")
+    def change(*names):
+        for name in names:
+            with (package / name).open("a") as file:
+                file.write("# changed\n")
+
+    assert runs(code) == 1
+    change("_app/cli.py", "live/session.py")
+    assert runs(code + "\n\nNew prose.") == 1
+    change("pca.py")
     assert runs(code + "\n\nNew prose.") == 2

@@ -1,4 +1,4 @@
-"""Caches executed pages for as long as the package is unchanged, and collects slider frames."""
+"""Caches executed pages while their results cannot differ, and collects slider frames."""
 
 import os
 import shutil
@@ -10,14 +10,16 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from nnchapter._app.course_folder import PACKAGE, digest
+from nnchapter._app.course_folder import BUNDLED, PACKAGE, digest
 from nnchapter._base import progress
 from nnchapter.course.frames import FOLDER_VARIABLE, SITE_FOLDER
+
+NOT_IMPORTED_BY_CELLS = ["_app", "live", BUNDLED.name]
 
 
 def fingerprint(package: Path) -> str:
     """Changes whenever a cell's result could: the package's files, or the libraries under it."""
-    return f"{digest(package)}-{version('numpy')}-{version('matplotlib')}"
+    return f"{digest(package, NOT_IMPORTED_BY_CELLS)}-{version('numpy')}-{version('matplotlib')}"
 
 
 def configure(app: Sphinx, config: Config) -> None:

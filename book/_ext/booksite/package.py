@@ -64,8 +64,7 @@ def wheel() -> bytes:
     """The package without the book's source. An installed one has no pyproject.toml to build."""
     files = {
         file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes()
-        for file in package_files(PACKAGE)
-        if BUNDLED not in file.parents
+        for file in package_files(PACKAGE, without=[BUNDLED.name])
     }
     headers = {
         "METADATA": [
