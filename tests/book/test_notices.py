@@ -35,7 +35,8 @@ def unlicensed(names, texts):
     return {name for name in names if not GRANT.search(texts.get(name, ""))}
 
 
-def test_each_script_and_wheel_has_its_licence(site, static, texts, wheels):
+def test_each_script_and_wheel_has_its_licence(site, static, texts):
+    wheels = json.loads((site / "html/_python/wheels.json").read_text())
     scripts = {package for package in vendor.PARTS if (static / package).exists()}
     served = {wheel["address"] for wheel in wheels if "://" not in wheel["address"]}
     names = {address.split("-")[1] for address in served if address.endswith(".whl")}
