@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 OUTER_PATH := $(PATH)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: serve site pdf lab test test-engines test-install bench clean
+.PHONY: serve site pdf lab lint quick chapter test test-slow test-engines test-install bench clean
 
 serve: .venv/installed
 	"$(BIN)/nnchapter" serve --port $(PORT)
@@ -18,11 +18,23 @@ pdf: site
 lab: .venv/installed
 	"$(BIN)/nnchapter" lab
 
-test: .venv/installed
+lint: .venv/installed
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+
+quick: lint
+	"$(BIN)/pytest" tests/methods tests/tables tests/test_imports.py
+
+# The empty -m lets in the page's slow tests too.
+chapter: .venv/installed
+	"$(BIN)/pytest" -m "" --chapter "$(NAME)"
+
+test: lint
 	"$(BIN)/pytest"
+
+test-slow: .venv/installed
+	"$(BIN)/pytest" -m slow
 
 test-engines: .venv/installed
 	"$(BIN)/pytest" -n0 -m engines

@@ -7,6 +7,8 @@ from hypothesis import settings
 import pages
 from nnchapter._base import progress
 
+pytest_plugins = ["selection"]
+
 os.environ[progress.SWITCH] = "0"  # for the kernels too: its output depends on the clock
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests themselves run side by side
 
@@ -31,4 +33,4 @@ def site(testrun_uid, tmp_path_factory, worker_id):
 @pytest.fixture(scope="module")
 def page(request):
     """The page that a module of claims is named after."""
-    return pages.run(request.path.stem.removeprefix("test_").replace("_", "-"))
+    return pages.run(pages.named_by(request.path))

@@ -25,6 +25,10 @@ def source(name):
     return (ROOT / "book" / f"{name}.md").read_text(encoding="utf-8")
 
 
+def named_by(test_file):
+    return test_file.stem.removeprefix("test_").replace("_", "-")
+
+
 def code_cells(name):
     return [c.source for c in jupytext.reads(source(name), "myst").cells if c.cell_type == "code"]
 

@@ -27,7 +27,7 @@ jobs:
           cache: pip
           cache-dependency-path: pyproject.toml
       - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
-      - run: make test test-engines test-install
+      - run: make test test-slow test-engines test-install
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html # the site that has just been tested
@@ -46,6 +46,7 @@ jobs:
       - name: .venv\Scripts\nnchapter serve
         run: .venv\Scripts\pytest -n0 -m install -k test_windows_serves_the_clone
       - run: .venv\Scripts\pytest
+      - run: .venv\Scripts\pytest -m slow
 
   publish:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'

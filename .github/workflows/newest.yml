@@ -19,6 +19,6 @@ jobs:
           python-version: "3.14" # the newest numpy needs a recent Python
           check-latest: true
       # No lock file and no cache: pip takes the newest release that pyproject.toml allows.
-      - run: make test
+      - run: make test test-slow
       - if: always()
         run: .venv/bin/python -m pip freeze

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from pages import PAGES
 from reading import cell, run, run_page, until
+from selection import slow_except
 
 AXE = "axe-core@4.14.1"
 AUDIT = """async (theme) => {
@@ -42,7 +43,7 @@ def axe(tmp_path_factory, unavailable):
     return violations
 
 
-@pytest.mark.parametrize("name", [*PAGES, "../search"])
+@pytest.mark.parametrize("name", slow_except(["intro", "art"], [*PAGES, "../search"]))
 def test_no_page_has_a_serious_violation(visit, axe, name):
     assert axe(visit(name)) == []
 
@@ -53,7 +54,7 @@ def test_the_audit_can_fail(visit, axe):
     assert "button-name" in axe(tab)[0]
 
 
-@pytest.mark.parametrize("name", ["art", "your-data"])
+@pytest.mark.parametrize("name", slow_except(["your-data"], ["art", "your-data"]))
 def test_a_live_page_on_a_phone_has_none_either(visit, served, axe, name):
     tab = visit(name, served, viewport={"width": 375, "height": 700})
     run_page(tab)

@@ -94,6 +94,7 @@ def mirror(tmp_path, monkeypatch):
         yield folder
 
 
+@pytest.mark.slow
 def test_where_the_browsers_wheels_come_from(site, build_page, mirror, tmp_path):
     shutil.copytree(site / ".wheels", tmp_path / "_build/.wheels")
     (tmp_path / "_toc.yml").write_text(
@@ -157,6 +158,7 @@ def test_a_silent_host_is_waited_for_only_once(tmp_path, monkeypatch):
     assert len(said) == 1 and "timed out" in said[0] and "next build tries again" in said[0]
 
 
+@pytest.mark.slow
 def test_a_page_runs_again_only_when_its_code_or_the_package_changes(build_page, tmp_path):
     package = shutil.copytree(ROOT / "nnchapter", tmp_path / ".copy/nnchapter")
     log = tmp_path / "book/runs.log"

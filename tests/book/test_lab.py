@@ -87,6 +87,7 @@ def lab(site, tmp_path):
         yield found
 
 
+@pytest.mark.slow
 def test_a_chapter_renders_and_runs_in_jupyterlab(lab, browser):
     address, token = lab
     with pytest.raises(urllib.error.HTTPError, match="403"):

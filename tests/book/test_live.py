@@ -15,6 +15,7 @@ from booksite.runtime import PYODIDE_ONLY, TAG
 from booksite.vendor import PYODIDE
 from pages import CHAPTERS
 from reading import PATIENTLY, cell, code_in, press, run, run_page, until, write
+from selection import slow_except
 
 
 def printed(tab):
@@ -22,7 +23,7 @@ def printed(tab):
     return [text.strip() for text in tab.locator(streams).all_text_contents()]
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
+@pytest.mark.parametrize("name", slow_except(["art", "pca", "networks"], CHAPTERS))
 def test_every_chapter_runs_to_its_end_in_the_browser(browsers_python, visit, name):
     tab = visit(name)
     before, figures = printed(tab), tab.locator("figure figcaption").all_inner_texts()
@@ -217,6 +218,7 @@ def test_a_kernel_that_dies_or_refuses_is_reported(small_page, served, visit):
     visit.allow("403")
 
 
+@pytest.mark.slow
 def test_back_does_not_say_that_the_server_has_stopped(browser, served):
     cached = {"ignore_default_args": ["--disable-back-forward-cache"]}  # as readers have it
     with browser.browser_type.launch(executable_path=on_path(), **cached) as real:

@@ -244,6 +244,7 @@ def vendored(site, unavailable):
     return site / "html"
 
 
+@pytest.mark.slow
 def test_the_printed_book(vendored, browser, tmp_path):
     before, requests = set(vendored.rglob("*")), []
     with browser.new_context(offline=True) as context:

@@ -31,9 +31,7 @@ def test_formulas_render_and_the_page_fits_a_phone(visit, name):
     assert prose and not [text for text in prose if "$" in text or "`" in text or ":::" in text]
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_no_code_or_formula_is_cut_off_on_a_laptop(visit, name):
-    tab = visit(name)
+def check_nothing_is_cut_off(tab):
     tab.locator("article details").evaluate_all("all => all.forEach(folded => folded.open = true)")
     blocks = tab.locator("article pre, article div.math mjx-container")
     overflowing = (
@@ -42,9 +40,8 @@ def test_no_code_or_formula_is_cut_off_on_a_laptop(visit, name):
     assert blocks.count() and blocks.evaluate_all(overflowing) == []
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_every_slider_changes_its_picture_by_keyboard(visit, name):
-    boxes = visit(name).locator(".explorable[data-frames]").all()
+def check_every_slider_changes_its_picture_by_keyboard(tab):
+    boxes = tab.locator(".explorable[data-frames]").all()
     assert len(boxes) >= 2
     for box in boxes:
         picture = box.locator("img")
@@ -58,6 +55,14 @@ def test_every_slider_changes_its_picture_by_keyboard(visit, name):
                 seen.append((picture.screenshot(), slider.get_attribute("aria-valuetext")))
             assert seen[0][0] != seen[1][0] and seen[0][1] != seen[1][1]
             slider.fill(start)
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_on_a_laptop_the_sliders_work_and_nothing_is_cut_off(visit, name):
+    tab = visit(name)  # once, since typesetting takes longer than the checks
+    if name in LESSONS:
+        check_every_slider_changes_its_picture_by_keyboard(tab)
+    check_nothing_is_cut_off(tab)
 
 
 def test_frames_load_only_when_near_and_sliders_answer_to_touch(visit):
