@@ -21,7 +21,8 @@ NOTEBOOK = "---\nfile_format: mystnb\nkernelspec: {name: python3, display_name: 
 
 @pytest.fixture
 def build_page(tmp_path):
-    shutil.copy(ROOT / "_config.yml", tmp_path)
+    for name in ("_config.yml", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
     shutil.copytree(ROOT / "book", tmp_path / "book", ignore=shutil.ignore_patterns("*.md"))
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/intro\n")
 
@@ -93,6 +94,7 @@ def mirror(tmp_path, monkeypatch):
         yield folder
 
 
+@pytest.mark.slow
 def test_where_the_browsers_wheels_come_from(site, build_page, mirror, tmp_path):
     shutil.copytree(site / ".wheels", tmp_path / "_build/.wheels")
     (tmp_path / "_toc.yml").write_text(
@@ -156,6 +158,7 @@ def test_a_silent_host_is_waited_for_only_once(tmp_path, monkeypatch):
     assert len(said) == 1 and "timed out" in said[0] and "next build tries again" in said[0]
 
 
+@pytest.mark.slow
 def test_a_page_runs_again_only_when_its_code_or_the_package_changes(build_page, tmp_path):
     package = shutil.copytree(ROOT / "nnchapter", tmp_path / ".copy/nnchapter")
     log = tmp_path / "book/runs.log"
@@ -166,7 +169,13 @@ def test_a_page_runs_again_only_when_its_code_or_the_package_changes(build_page,
         assert done.returncode == 0, done.stdout
         return len(log.read_text())
 
-    assert runs(code) == runs(code + "\n\nNew prose.") == 1
-    with (package / "pca.py").open("a") as file:
-        file.write("# changed\n")
+    def change(*names):
+        for name in names:
+            with (package / name).open("a") as file:
+                file.write("# changed\n")
+
+    assert runs(code) == 1
+    change("_app/cli.py", "live/session.py")
+    assert runs(code + "\n\nNew prose.") == 1
+    change("pca.py")
     assert runs(code + "\n\nNew prose.") == 2
