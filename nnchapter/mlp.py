@@ -95,7 +95,9 @@ class MLP(Stacked):
         recipe = Recipe(net, self.max_steps, rate, self.early_stopping, self._validated)
         watched = self._standardised(validation) if validation else None
         keep = partial(self._keep, training[0], with_leverages)
-        yield 1, Task(recipe, starting_weights(net, self.seed), gamma, training, watched, keep)
+        doubt = 2 if gamma < rule_of_thumb else 1  # with little decay, noise lowers the error too
+        w = starting_weights(net, self.seed)
+        yield 1, Task(recipe, w, gamma, training, watched, keep, doubt)
 
     def _keep(self, x: Array, with_leverages: bool, w: Array, curves: Array, step: int) -> None:
         """Take the results of training on the rows x, which are then forgotten."""

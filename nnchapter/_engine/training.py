@@ -17,7 +17,7 @@ CELLS = 400_000  # numbers in one stack's layers: more would fall out of the pro
 # With no limit given, training is reviewed at each of these steps. It goes on if the last half of
 # it lowered the objective by that share of the error of a constant. Fitting noise seldom passes
 # the first review, and a hard curve that has passed it may cross a plateau later.
-REVIEWS, LAST_STEP = {200: 0.04, 400: 0.025, 800: 0.01, 1600: 0.01, 3200: 0.01}, 6400
+REVIEWS, LAST_STEP = {200: 0.03, 400: 0.015, 800: 0.01, 1600: 0.01, 3200: 0.01}, 6400
 Report = Callable[[float], None]
 Table = tuple[Array, Array, Any]  # x, y, and how often each of their rows of data occurs
 
@@ -53,6 +53,7 @@ class Task:
     training: tuple[Array, Array]  # x and y, with a column for each row of data
     validation: tuple[Array, Array] | None
     finish: Callable[[Array, Array, int], None]
+    doubt: float = 1  # how many times larger a fall in its error must be, to count as clear
 
     @property
     def cells(self) -> int:
@@ -152,7 +153,8 @@ class Run:
             if limit is None and step in REVIEWS:
                 _, y, counts = self.training  # y is centred
                 constant = 0.5 * np.vecdot(counts * y, y).sum(axis=1)
-                finished |= reviewed[self.columns] - optimizer.value <= REVIEWS[step] * constant
+                needed = REVIEWS[step] * constant * [task.doubt for task in self.tasks]
+                finished |= reviewed[self.columns] - optimizer.value <= needed
             if 2 * step in REVIEWS:
                 reviewed[self.columns] = optimizer.value
             if step == self.curves.shape[1]:

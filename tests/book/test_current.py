@@ -91,7 +91,14 @@ EDITS = [
 ]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(
+    ("server", "seed"),
+    [
+        ("local", 0),
+        *(pytest.param(kind, 1, marks=pytest.mark.slow) for kind in ("local", "browser")),
+    ],
+    indirect=["server"],
+)
 def test_any_edits_runs_resets_and_reloads_give_what_a_fresh_run_would(small_page, server, seed):
     tab, chance = small_page(server, BOOK), random.Random(seed + 2 * bool(server))
     run_page(tab)
