@@ -141,7 +141,7 @@ class MLP(Stacked):
 
     @property
     def effective_parameters_(self) -> float:
-        """The count of parameters that the data decide under the decay: the sum of `leverages_`."""
+        """How many parameters the data decide under the decay. It is the sum of `leverages_`."""
         return float(self.leverages_.sum())
 
     @property
