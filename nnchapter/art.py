@@ -72,7 +72,8 @@ class ART1(Estimator):
         overlaps, ones = (self._t @ x).astype(float), np.count_nonzero(x)  # |x ∧ t_j| and |x|
         T = p * overlaps / (p - q + q * self._sizes)  # L = p/q, so that ties on paper are exact
         eta = overlaps / ones
-        if len(T) < (self.max_categories or np.inf):  # a free neuron competes, and always matches
+        if self.max_categories is None or len(T) < self.max_categories:
+            # A free neuron competes too, and always matches.
             T, eta = np.append(T, ones / (1 + len(x))), np.append(eta, 1)
         J = int(np.where(eta >= self.vigilance, T, -1).argmax())  # the best of those that pass
         return (J if eta[J] >= self.vigilance else -1), T, eta
@@ -87,7 +88,7 @@ class ART1(Estimator):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Forget everything, then pass over the rows until nothing changes. `y` is ignored."""
-        L, patterns = self._checked_L(), as_patterns(X)
+        (p, q), patterns = self._checked_L(), as_patterns(X)
         self._forget(X, patterns)
         self.labels_: Indices = np.empty(len(patterns), np.intp)
         self.n_passes_, before = 0, None
@@ -95,16 +96,16 @@ class ART1(Estimator):
         while not np.array_equal(before, self._sizes):  # type: ignore[arg-type]
             self.n_passes_, before = self.n_passes_ + 1, self._sizes.copy()
             for n, x in enumerate(patterns):
-                self.labels_[n] = J = self._search(x, *L)[0]
+                self.labels_[n] = J = self._search(x, p, q)[0]
                 if J >= 0:
                     self._learn(x, J)
         return self
 
     def predict(self, X: ArrayLike) -> Indices:
         """The category where each row's search ends, or -1 if none resonates. Learns nothing."""
-        L, patterns = self._checked_L(), as_patterns(X)
+        (p, q), patterns = self._checked_L(), as_patterns(X)
         self._check_columns(X, patterns)
-        labels = np.array([self._search(x, *L)[0] for x in patterns])
+        labels = np.array([self._search(x, p, q)[0] for x in patterns])
         return np.where(labels < len(self._t), labels, -1)
 
     def fit_predict(self, X: ArrayLike, y: object = None) -> Indices:
@@ -113,12 +114,12 @@ class ART1(Estimator):
 
     def present(self, x: ArrayLike) -> Step:
         """Learn one pattern, on top of what is already known, and report the search."""
-        L, pattern = self._checked_L(), as_pattern(x)
+        (p, q), pattern = self._checked_L(), as_pattern(x)
         if not hasattr(self, "_t"):
             self._forget(x, pattern[None])
         self._check_columns(x, pattern[None])
         templates, C = self.templates_, len(self._t)
-        J, T, eta = self._search(pattern, *L)
+        J, T, eta = self._search(pattern, p, q)
 
         # Every neuron that outranks the winner was tried first, and reset.
         ranking = np.argsort(-T, kind="stable").tolist()

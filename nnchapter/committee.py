@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -35,14 +36,16 @@ class Committee(Stacked):
 
     def _recruit(self, N: int) -> Iterator[tuple[Any, Indices]]:
         """Each member, and the rows that it is to learn from."""
-        rng = np.random.default_rng([self.seed, 2])
+        rng = np.random.default_rng([self.seed, 2])  # 2: a stream that no split uses
         for _ in range(self.n_members):
             member = reseeded(self.model, int(rng.integers(2**31 - 1)))
             yield member, rng.integers(N, size=N) if self.bootstrap else np.arange(N)
 
     def predict(self, X: ArrayLike) -> Array:
         """The committee's prediction for each row."""
-        return self.predict_members(X).mean(axis=0)
+        rows, L = self._new_rows(X), len(self.members_)
+        f = (predictions(member, rows, self._target_shape) for member in self.members_)
+        return reduce(np.add, f) / L
 
     def predict_members(self, X: ArrayLike) -> Array:
         """Every member's predictions, shaped (members, rows) or (members, rows, outputs)."""
@@ -50,6 +53,7 @@ class Committee(Stacked):
         return np.array([predictions(each, rows, self._target_shape) for each in self.members_])
 
     def tasks(self, data: Data, with_leverages: bool) -> Tasks:
+        """What `fit` does: it fits each member, but leaves networks for the engine to train."""
         check_count("n_members", self.n_members)
         check_flag("bootstrap", self.bootstrap)
         check_count("seed", self.seed, 0)
@@ -58,7 +62,7 @@ class Committee(Stacked):
         for member, rows in self._recruit(len(data.y)):
             self.members_.append(member)
             for share, task in tasks_of(member, data[rows], with_leverages=False):
-                yield share / self.n_members, task
+                yield share / self.n_members, task  # the share is for the progress report
 
     @property
     def accepts_gaps(self) -> bool:  # type: ignore[override]

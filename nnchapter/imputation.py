@@ -28,7 +28,7 @@ class Imputer(Transformer):
         self._remember_columns(X, table)
         return self
 
-    @labelled
+    @labelled  # so that `set_output` can ask for a data frame
     def transform(self, X: ArrayLike) -> Array:
         """The rows, with their gaps filled by the medians of the training rows."""
         rows = self._new_rows(X)

@@ -1,4 +1,8 @@
-"""Models that are linear in their weights, for which the book's formulas are exact."""
+"""Models that are linear in their weights, for which the book's formulas are exact.
+
+The centred inputs are written as in the PCA chapter: A = W diag(s) U. Row i of U is a direction,
+λ_i = s_i² is its eigenvalue of AᵀA, and column i of W holds the rows' scores along it, over s_i.
+"""
 
 import math
 from dataclasses import dataclass
@@ -53,7 +57,8 @@ class Ridge(Regressor):
             )
         x_mean, W, s, U = spectrum_for_one_fit(inputs, gamma)  # A = W diag(s) U
         y_mean, shrink = targets.mean(axis=0), shrinkage(s, gamma)
-        self.coef_: Array = ((targets - y_mean).T @ W * shrink / s) @ U
+        least_squares = (targets - y_mean).T @ W / s  # the weight of each direction, with no decay
+        self.coef_: Array = (shrink * least_squares) @ U
         self.intercept_ = y_mean - self.coef_ @ x_mean
 
         each_output = np.ones(targets.shape[1:])
@@ -75,7 +80,7 @@ def leave_one_out_squares(X: Array, y: Array, gammas: Array) -> Array:
     _, W, s, _ = spectrum(X, gammas.min())
     shrink = shrinkage(s, gammas[:, None])
     centred = (y - y.mean(axis=0)).reshape(len(y), -1).T[:, None]  # a row for each output
-    e = centred @ W * shrink @ W.T - centred
+    e = centred @ W * shrink @ W.T - centred  # f - y, with the axes (output, γ, row)
     rest = 1 - leverages(W, shrink, len(y))
     with np.errstate(over="ignore"):  # the caller reports it
         return np.mean((e / np.where(rest < 1e-6, np.nan, rest)) ** 2, axis=0)

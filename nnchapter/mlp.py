@@ -68,6 +68,11 @@ class MLP(Stacked):
         return self._fit(X, with_validation(Data.checked(X, y, groups), X, validation))
 
     def tasks(self, data: Data, with_leverages: bool) -> Tasks:
+        """What `fit` does. It sets out one task, which is the whole (1) of this model's work.
+
+        The engine trains that task downhill on `Architecture.objective`, in a stack with any others
+        of the same recipe, and then calls `_keep`.
+        """
         self._check_settings()
         need_rows(data.X, 2, "A network")
         validation = data.validation
@@ -105,15 +110,16 @@ class MLP(Stacked):
         net, self._leverages = self._architecture, None
         if with_leverages and not self._objection() and x.shape[1] * net.c * net.P**2 <= QUICK:
             self._leverages = net.leverages(w, x, self.weight_decay_)
-        if self.weight_decay is None and self.weight_decay_ and step and not self._stopped:
-            _, V = self.weights_
-            if np.abs(V).max() < 0.01 * np.sqrt(curves[0, step]) and curves[0, step] > 1e-3:
-                warnings.warn(
-                    f"The default decay, γ = {self.weight_decay_:g}, flattened this network to a "
-                    "constant. Either the inputs say nothing about the target, or the pattern "
-                    "needs less decay, as parity does. Try a smaller weight_decay, by nn.select.",
-                    stacklevel=1,
-                )
+        by_rule = self.weight_decay is None and self.weight_decay_ > 0
+        rms_error = np.sqrt(curves[0, step])
+        flat = np.abs(self.weights_[1]).max() < 0.01 * rms_error  # no neuron reaches the output
+        if by_rule and flat and step > 0 and rms_error > 0.03 and not self._stopped:
+            warnings.warn(
+                f"The default decay, γ = {self.weight_decay_:g}, flattened this network to a "
+                "constant. Either the inputs say nothing about the target, or the pattern "
+                "needs less decay, as parity does. Try a smaller weight_decay, by nn.select.",
+                stacklevel=1,
+            )
 
     def predict(self, X: ArrayLike) -> Array:
         """The network's output for each row, in the units of the targets."""
@@ -182,7 +188,9 @@ class MLP(Stacked):
         N, groups = len(data.y), data.groups
         if groups is None:  # copies of a row, as in a bootstrap sample, must land on one side
             groups = by_first_appearance(row.tobytes() for row in np.c_[data.X, data.y])
-            if groups.max() + 1 < max(3, 0.4 * N):  # so many repeats that new rows will repeat too
+            # A bootstrap leaves 63% of the rows different. With far fewer, the inputs take so few
+            # values that new rows will repeat too.
+            if groups.max() + 1 < max(3, 0.4 * N):
                 groups = None
         elif np.ptp(groups) == 0:
             raise ValueError("Early stopping holds out whole groups, but these rows have only one.")

@@ -1,9 +1,10 @@
 """The arithmetic of networks with one tanh layer, for a whole stack of them at once.
 
 The first axis of every array counts the networks, and the last counts the rows of data. A bias is
-kept as the weight of an extra input that is always 1.
+kept as the weight of an extra input that is always 1. `.mT` transposes each network's matrix.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,7 +60,10 @@ class Architecture:
         return z, V[:, :, :-1] @ z + V[:, :, -1:]
 
     def backpropagate(self, w: Stack, x: Stack, y: Stack, counts: Stack) -> tuple[Stack, Stack]:
-        """E = ½ Σ (f - y)² and its gradient. Each row of data enters the sum `counts` times."""
+        """E = ½ Σ (f - y)² and its gradient. Each row of data enters the sum `counts` times.
+
+        A count of 0 pads a short table to the length of its stack.
+        """
         z, f = self.forward(w, x)
         miss = f - y
         e = counts * miss  # ∂E/∂f
@@ -70,7 +74,8 @@ class Architecture:
         dV[:, :, -1] = np.vecdot(miss, counts)  # ∂E/∂b₀ = Σ_n e
 
         slope = np.subtract(1, np.square(z, out=z), out=z)  # 1 - z², in z's memory
-        # ∂E/∂w = Σ_n δ x, where δ = v (1 - z²) e. Each output k adds its part.
+        # ∂E/∂w = Σ_n δ x with δ = v (1 - z²) e, and v can stand outside the sum over the rows.
+        # Each output k adds such a part.
         parts = [(e[:, k, None] * x) @ slope.mT * V[:, k, None, :-1] for k in range(self.c)]
         dW[:] = sum(parts[1:], parts[0]).mT
         return 0.5 * np.vecdot(e, miss).sum(axis=1), gradient
@@ -84,16 +89,25 @@ class Architecture:
         """∂f/∂w of one network, with the shape (P, outputs, rows)."""
         (z,), _ = self.forward(w[None], x[None])
         _, (V,) = self.unpack(w[None])
+        # The axes are (neuron, its weight, output, row). ∂f/∂w = v (1 - z²) x in the hidden layer.
         hidden = V.T[:-1, None, :, None] * (1 - z**2)[:, None, None] * x[:, None]
+        # In the output layer ∂f/∂v = z, for the neuron's own output only.
         output = np.eye(self.c)[:, None, :, None] * with_ones(z.T)[:, None]
         return np.vstack([part.reshape(-1, self.c, x.shape[1]) for part in (hidden, output)])
 
     def leverages(self, w: Array, x: Array, gamma: float) -> Array:
         """∂f_n/∂y_n if the network were linear in its weights: a ridge fit on the Jacobian."""
-        J, N = self.jacobian(w, x), x.shape[1]
-        J -= J.mean(axis=2, keepdims=True)  # frees the output biases; all else counts as decayed
-        W, s = rough_svd(J.reshape(self.P, -1).T)
-        return leverages(W, shrinkage(s, gamma), N).reshape(self.c, N).T
+        N = x.shape[1]
+        parts = np.array_split(x, min(N, 1 + N * self.c * self.P // 10**6), axis=1)  # for memory
+        mean = sum(self.jacobian(w, part).sum(axis=2, keepdims=True) for part in parts) / N
+
+        def centred() -> Iterator[Array]:
+            """Centring frees the output biases. All other parameters count as decayed."""
+            return ((self.jacobian(w, part) - mean).reshape(self.P, -1).T for part in parts)
+
+        directions, s = rough_svd(centred, wide=N * self.c <= self.P)
+        h = [leverages(part, shrinkage(s, gamma), N).reshape(self.c, -1) for part in directions]
+        return np.hstack(h).T
 
 
 def with_ones(X: Array) -> Array:

@@ -19,8 +19,9 @@ def mean_and_scale(X: Array) -> tuple[Array, Array]:
 
     # Constant means "varies by no more than the rounding of its own values".
     rounding = 2 * EPSILON * np.abs(mean)
-    constant = sigma <= 2 * rounding  # perhaps: one value may still stand out from many
-    constant[constant] = (np.abs(A[:, constant]) <= rounding[constant]).all(axis=0)
+    constant = np.abs(A[0]) <= rounding  # the first row rules out most columns at once
+    for i in np.flatnonzero(constant):
+        constant[i] = (np.abs(A[:, i]) <= rounding[i]).all()
     return mean, np.where(constant, 1.0, sigma)
 
 

@@ -16,7 +16,7 @@ from ._engine.svd import above_rounding, condensed, largest_first
 
 def principal_axes(X: Array) -> tuple[Array, Array, Array]:
     """The mean; s_i = √λ_i, largest first; and the u_i as rows."""
-    # A = X - mean. A long table is replaced by a short one that has the same K = AᵀA.
+    # A = X - mean. For a large table, `condensed` has a shorter one with the same K = AᵀA.
     mean, A = condensed(X) or centre(X)
     order = largest_first(A)  # the SVD rounds least with the columns in this order
     _, s, U = np.linalg.svd(A[:, order], full_matrices=False)
@@ -61,7 +61,7 @@ class PCA(Transformer):
         mean, s, U = principal_axes(table)
 
         s = np.where(above_rounding(s, U, mean, N), s, 0)  # or it is no variance at all
-        order = np.argsort(-s, kind="stable")
+        order = np.argsort(-s, kind="stable")  # those go last
         s, U = s[order], U[order]
         if not s[0]:
             raise ValueError("All rows of X are equal. PCA needs rows that differ.")

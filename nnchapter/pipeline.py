@@ -24,6 +24,7 @@ class Pipeline(Stacked):
         self.steps = steps
 
     def tasks(self, data: Data, with_leverages: bool) -> Tasks:
+        """What `fit` does: it fits each step in turn, but leaves networks for the engine."""
         if not self.steps:
             raise ValueError("A Pipeline needs at least one step: the model.")
         self._remember_columns(data.X, data.X)
@@ -68,4 +69,5 @@ class Pipeline(Stacked):
 
 
 def handed_on(output: ArrayLike, step: Any, following: Any) -> Array:
+    """A step's output, once it is known to be a table that the following step can use."""
     return as_floats(output, f"The output of {type(step).__name__}", accepts_gaps(following))

@@ -1,4 +1,4 @@
-"""Ways to divide rows between training and validation."""
+"""Ways to divide rows between training and validation. n and k are the book's N and Q."""
 
 import math
 import operator
@@ -56,7 +56,8 @@ def holdout(
         check_count("The number of rows n", n, 2)
         group = as_groups(groups, n)
         check_count("The number of groups", int(group.max()) + 1, 2)
-        return Splits(holdout(int(group.max()) + 1, fraction, seed=seed).fold[group], group)
+        of_groups = holdout(int(group.max()) + 1, fraction, seed=seed)
+        return Splits(of_groups.fold[group], group)
     place = shuffled(n, seed)
     check_number("fraction", fraction, 0, 1, strict=True)
     size = max(1, math.ceil(round(fraction * n, 9)))  # 0.28 * 25 is 7, not 7.000000000000001

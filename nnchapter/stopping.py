@@ -1,4 +1,7 @@
-"""Rules that decide, from the error curves so far, when training should stop."""
+"""Rules that decide, from the error curves so far, when training should stop.
+
+The training loop asks `fires` after each step, and itself keeps the best weights.
+"""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -67,16 +70,17 @@ class EarlyStopping(Settings):
             return step - validation.argmin(axis=0) >= self.patience
 
         threshold: Any = self.threshold
-        if step == 0 or step % k or (self.rule == "UP" and step < k * threshold):
+        too_soon = step < k * (threshold if self.rule == "UP" else 1)
+        if too_soon or step % k:  # these rules look only at the end of a strip
             return np.zeros(validation.shape[1], bool)
         if self.rule == "UP":
             ends = validation[step - k * threshold :: k]
             return np.diff(ends, axis=0).min(axis=0) > 0
 
         with np.errstate(divide="ignore", invalid="ignore"):  # an error can be 0
-            loss = 100 * (validation[-1] / validation.min(axis=0) - 1)
+            GL = 100 * (validation[-1] / validation.min(axis=0) - 1)
             progress = 1000 * (training[-k:].mean(axis=0) / training[-k:].min(axis=0) - 1)
-            return loss > threshold * (1 if self.rule == "GL" else progress)
+            return np.greater(GL, threshold if self.rule == "GL" else threshold * progress)
 
     def replay(self, history: History) -> tuple[int, int]:
         """The step at which this rule would have stopped a recorded run, and the step it keeps."""

@@ -48,11 +48,12 @@ class Selection:
 
 def cross_validate(model: Any, X: ArrayLike, y: ArrayLike, splits: Pairs) -> Validation:
     """Fit a fresh copy of any model to each split's training rows, and score it on the others."""
-    data, splits = data_for(model, X, y, splits), reusable(splits, X)
+    data, splits = data_for(model, X, y, splits), reusable(splits, X)  # both, once checked
     if has_short_cut(model, data, splits):
         return by_short_cut([model], data, splits)[0]
     fitted = fit_each(((model, data[train]) for train, _ in splits), len(splits))
-    return summary([squares(next(fitted), data[held_out]) for _, held_out in splits])
+    pairs = zip(fitted, splits, strict=True)
+    return summary([squares(f, data[held_out]) for f, (_, held_out) in pairs])
 
 
 def squares(fitted: Any, data: Data) -> Array:
@@ -63,7 +64,7 @@ def squares(fitted: Any, data: Data) -> Array:
 
 
 def summary(folds: list[Array] | Array) -> Validation:
-    """From the squared errors of each split. A table holds splits of one size."""
+    """From the squared errors of each split. Splits of one row each may come as a column."""
     rows = folds.ravel() if isinstance(folds, np.ndarray) else np.concatenate(folds)
     if not np.isfinite(rows.mean()):
         raise ValueError("The squared errors overflowed. Express y in a larger unit.")
@@ -105,7 +106,7 @@ def select(candidates: Mapping[Any, Any], X: ArrayLike, y: ArrayLike, splits: Pa
 
 
 def has_short_cut(model: Any, data: Data, splits: Any) -> bool:
-    """Ridge's leave-one-out errors follow from a single fit."""
+    """Ridge's leave-one-out errors follow from one fit, given more rows than parameters."""
     N, d = data.X.shape
     return type(model) is Ridge and isinstance(splits, Splits) and d + 1 < len(splits) == N
 
@@ -115,14 +116,16 @@ def by_short_cut(ridges: list[Ridge], data: Data, splits: Any) -> list[Validatio
         check_number("weight_decay", ridge.weight_decay, 0)
     gammas = np.array([ridge.weight_decay for ridge in ridges], float)
     found = np.empty((len(ridges), len(data.y)))
-    for alike in filter(np.any, [gammas == 0, gammas > 0]):
-        found[alike] = leave_one_out_squares(data.X, data.y, gammas[alike])
+    for alike in (gammas == 0, gammas > 0):
+        if alike.any():
+            found[alike] = leave_one_out_squares(data.X, data.y, gammas[alike])
     # The formula is 0/0 for a row like no other, such as the only one of its category.
     for i, n in np.argwhere(np.isnan(found)):
         train, held_out = splits[splits.fold[n]]
         refitted = Ridge(gammas[i]).fit(data.X[train], data.y[train])
         found[i, n] = squares(refitted, data[held_out])[0]
-    return [summary(row[:, None]) for row in found[:, splits.fold.argsort()]]
+    in_order_of_splits = found[:, splits.fold.argsort()]
+    return [summary(row[:, None]) for row in in_order_of_splits]
 
 
 def reusable(splits: Pairs, X: Any) -> Any:

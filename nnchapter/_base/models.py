@@ -85,17 +85,20 @@ def refuse_a_head_start(model: Any, data: Data) -> None:
     if not error < 0.95 * data.y.var(axis=0).mean():
         return
     # That does no harm if `fit` starts afresh: then a lesson in nonsense leaves no trace.
-    nonsense = replace(data, X=data.X.copy(), y=data.y.mean(axis=0) - 2 * data.y)
-    nonsense.X[:] = np.random.default_rng(0).permuted(np.asarray(data.X), axis=0)
+    rng = np.random.default_rng(0)
+    nonsense = replace(data, X=data.X.copy(), y=rng.permutation(data.y))
+    nonsense.X[:] = rng.permuted(np.asarray(data.X), axis=0)
     misled = fit_copies(copy.deepcopy(model), nonsense)
     wrong = answers(misled, nonsense.X)
     first, second = (
         answers(fit_copies(trial, data), nonsense.X) for trial in (copy.deepcopy(model), misled)
     )
-    if np.array_equal(wrong, second) or not np.allclose(first, second, atol=1e-9 * data.y.std()):
+    if (np.array_equal(wrong, second) and np.ptp(second)) or not np.allclose(
+        first, second, atol=1e-9 * data.y.std()
+    ):
         raise ValueError(
-            f"This {type(model).__name__} has been fitted already, and its fit does not start "
-            "afresh, so it would remember the rows that are held out. Pass a new, unfitted one."
+            f"This {type(model).__name__} has been fitted already, and its fit cannot be shown to "
+            "start afresh. It might remember the rows that are held out. Pass a new, unfitted one."
         )
 
 

@@ -5,6 +5,7 @@ set aside, and then looked at on their own.
 """
 
 import math
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from .._base.checks import Array, Indices
 from .columns import EPSILON, centre, lengths
 
+FARTHEST = 1e6  # from zero, in units of σ, that a column is taken to have lain
 NARROW = 1e-4  # ridge is strict about what it trusts, because 1 - h magnifies any error in W
 
 
@@ -92,9 +94,15 @@ def careful_svd(A: Array) -> tuple[Array, Array, Array]:
     return W, s, U[:, np.argsort(order)]
 
 
-def above_rounding(s: Array, U: Array, mean: Array, N: int) -> NDArray[np.bool_]:
-    """Which spreads s_i exceed what the rounding of the data and of the SVD could produce."""
-    return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * np.abs(U).dot(np.abs(mean)))
+def above_rounding(
+    s: Array, U: Array, mean: Array, N: int, scale: Array | float = 1.0
+) -> NDArray[np.bool_]:
+    """Which spreads s_i of (X - mean) / scale exceed what rounding could produce."""
+    # A standardised column still has the rounding of values that may have lain far from zero.
+    length = lengths(s[:, None] * U) * np.where(scale < np.inf, scale, 0)
+    unit = np.isclose(length, math.sqrt(N - 1), rtol=1e-9) | np.isclose(length, N**0.5, rtol=1e-9)
+    offset = np.where(unit & (np.abs(mean) < 1e-9), FARTHEST, np.abs(mean))
+    return s > EPSILON * (16 * s[0] + 2 * math.sqrt(N) * np.abs(U).dot(offset / scale))
 
 
 class Unformed:
@@ -144,7 +152,7 @@ def spectrum(X: Array, gamma: float) -> tuple[Array, Array, Array, Array]:
     scale[np.abs(A).max(axis=0) <= 2 * EPSILON * np.abs(mean)] = np.inf  # a constant column
     A /= scale
     W, s, U = tall_svd(A) or careful_svd(A)
-    real = above_rounding(s, U, mean / scale, len(X))
+    real = above_rounding(s, U, mean, len(X), scale)
     return mean, W[:, real], s[real], U[real] / scale
 
 
@@ -157,11 +165,18 @@ def tall_svd(A: Array) -> tuple[Array, Array, Array] | None:
     return None
 
 
-def rough_svd(A: Array) -> tuple[Array, Array]:
-    """W and s by way of K or AAᵀ. Only an s² well above 1e-16 times the largest is accurate."""
-    tall = A.shape[1] < len(A)
-    s, vectors, _ = trusted_eigenvectors(products(A.T if tall else A), tiny=1e-15)
-    return A @ (vectors.T / s) if tall else vectors.T, s
+def rough_svd(blocks: Callable[[], Iterator[Array]], wide: bool) -> tuple[Iterator[Array], Array]:
+    """W, block by block, and s, for a table that is made a block of rows at a time.
+
+    It goes by way of K or AAᵀ, so only an s² well above 1e-16 times the largest is accurate.
+    """
+    if wide:
+        parts = list(blocks())
+        s, W, _ = trusted_eigenvectors(products(np.vstack(parts)), tiny=1e-15)
+        return iter(np.split(W.T, np.cumsum([len(A) for A in parts[:-1]], dtype=int))), s
+    K: Any = sum(products(A.T) for A in blocks())
+    s, U, _ = trusted_eigenvectors(K, tiny=1e-15)
+    return (A @ (U.T / s) for A in blocks()), s
 
 
 def ridge_svd(A: Array, gamma: float) -> tuple[Array, Array, Array]:

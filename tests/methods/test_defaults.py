@@ -30,6 +30,17 @@ def test_a_new_row_may_stray_into_a_direction_with_no_variance(whiten):
     assert 3000 < model.predict(row)[0] < 5000
 
 
+@pytest.mark.parametrize("offset", [0, 1e2, 1e4, 1e6])
+@pytest.mark.parametrize("scaler", [nn.Standardizer(), preprocessing.StandardScaler()])
+def test_standardising_does_not_turn_rounding_into_a_direction(scaler, offset):
+    for seed in range(5):
+        a, b = np.random.default_rng(seed).normal(offset, 1, size=(2, 200)).round(1)
+        X, new = np.column_stack([a, b, a + b]), [[offset + 1, offset, 2 * offset]]
+        for steps in ([nn.PCA()], []):
+            model = nn.Pipeline(scaler, *steps, nn.Ridge()).fit(X, a - offset)
+            assert 0 < model.predict(new)[0] < 1
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_wide_table_scores_exactly_zero_beyond_its_rank(seed):
     X = np.random.default_rng(seed).normal(size=(70, 200))
@@ -171,6 +182,16 @@ def test_a_large_network_finds_its_leverages_when_asked(monkeypatch):
     with pytest.raises(ValueError, match=r"leverages\(X\)"):
         _ = model.effective_parameters_
     assert_allclose(model.leverages(CARS.X), expected)
+
+
+@pytest.mark.parametrize(("N", "M"), [(3000, 20), (40, 3), (9, 20)])
+def test_leverages_in_blocks_are_those_of_the_whole_jacobian(N, M):
+    net, rng = nn.network.Architecture(5, M, 3), np.random.default_rng(0)
+    w, x = rng.normal(size=net.P), nn.network.with_ones(rng.normal(size=(N, 5)))
+    J = net.jacobian(w, x)
+    J = (J - J.mean(axis=2, keepdims=True)).reshape(net.P, -1)
+    h = 1 / N + np.sum(J * np.linalg.solve(J @ J.T + 0.5 * np.eye(net.P), J), axis=0)
+    assert_allclose(net.leverages(w, x, 0.5), h.reshape(3, N).T, rtol=1e-8)
 
 
 def test_leave_one_out_refits_only_the_row_of_a_lone_category(monkeypatch):
