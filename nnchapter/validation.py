@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ._base.checks import Array, check_number
 from ._base.data import Data, Pairs, as_pairs
-from ._base.models import data_for, predictions
+from ._base.models import data_for, data_for_each, predictions
 from ._engine.fitting import fit_each
 from .linear import Ridge, leave_one_out_squares
 from .splits import Splits
@@ -78,7 +78,11 @@ def cross_validate_many(
     jobs: Iterable[tuple[Any, ArrayLike, ArrayLike, Pairs]],
 ) -> list[Validation]:
     """`cross_validate` for each (model, X, y, splits). Networks train together, as stacks."""
-    cases = [(m, data_for(m, X, y, splits), reusable(splits, X)) for m, X, y, splits in jobs]
+    return together([(m, data_for(m, X, y, s), reusable(s, X)) for m, X, y, s in jobs])
+
+
+def together(cases: list[tuple[Any, Data, Any]]) -> list[Validation]:
+    """For each checked (model, data, splits), from one queue of fits."""
     slow = [case for case in cases if not has_short_cut(*case)]
     fits = ((model, data[train]) for model, data, splits in slow for train, _ in splits)
     fitted = fit_each(fits, sum(len(splits) for _, _, splits in slow))
@@ -95,11 +99,12 @@ def select(candidates: Mapping[Any, Any], X: ArrayLike, y: ArrayLike, splits: Pa
     if not isinstance(candidates, Mapping) or not candidates:
         raise ValueError("candidates must be a dictionary {label: model} with at least one entry.")
     models = list(candidates.values())
-    data, splits = data_for(models[0], X, y, splits), reusable(splits, X)
-    if all(has_short_cut(model, data, splits) for model in models):
-        found = by_short_cut(models, data, splits)
+    data, splits = data_for_each(models, X, y, splits), reusable(splits, X)
+    cases = [(model, own, splits) for model, own in zip(models, data, strict=True)]
+    if all(has_short_cut(*case) for case in cases):
+        found = by_short_cut(models, data[0], splits)
     else:
-        found = cross_validate_many((model, X, y, splits) for model in models)
+        found = together(cases)
     results = dict(zip(candidates, found, strict=True))
     errors = {label: result.error for label, result in results.items()}
     return Selection(min(errors, key=errors.__getitem__), errors, results)

@@ -24,11 +24,16 @@ def accepts_gaps(model: Any) -> bool:
     return model.accepts_gaps if isinstance(model, Interoperable) else True
 
 
+def data_for_each(models: list[Any], X: ArrayLike, y: ArrayLike, splits: object) -> list[Data]:
+    """Checked once, with the splits' groups. A model from elsewhere keeps a data frame."""
+    data = Data.checked(X, y, gaps=all(map(accepts_gaps, models)))
+    data = replace(data, groups=getattr(splits, "groups", None))
+    as_given = replace(data, X=X) if hasattr(X, "iloc") else data
+    return [data if is_ours(model) else as_given for model in models]
+
+
 def data_for(model: Any, X: ArrayLike, y: ArrayLike, splits: object) -> Data:
-    """With the groups of the splits. A model from elsewhere may want a data frame's names."""
-    data = Data.checked(X, y, gaps=accepts_gaps(model))
-    keeps_frame = hasattr(X, "iloc") and not is_ours(model)
-    return Data(X if keeps_frame else data.X, data.y, getattr(splits, "groups", None))
+    return data_for_each([model], X, y, splits)[0]
 
 
 def fresh(model: Any, methods: tuple[str, ...] = ("fit", "predict")) -> Any:
@@ -93,9 +98,8 @@ def refuse_a_head_start(model: Any, data: Data) -> None:
     first, second = (
         answers(fit_copies(trial, data), nonsense.X) for trial in (copy.deepcopy(model), misled)
     )
-    if (np.array_equal(wrong, second) and np.ptp(second)) or not np.allclose(
-        first, second, atol=1e-9 * data.y.std()
-    ):
+    never_learns = np.array_equal(wrong, second) and np.ptp(second)
+    if never_learns or not np.allclose(first, second, atol=1e-9 * data.y.std()):
         raise ValueError(
             f"This {type(model).__name__} has been fitted already, and its fit cannot be shown to "
             "start afresh. It might remember the rows that are held out. Pass a new, unfitted one."
