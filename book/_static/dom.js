@@ -8,3 +8,8 @@ function element(tag, properties = {}, ...children) {
 function bookButton(text, onclick) {
   return element("button", { className: "book-button", type: "button", onclick }, text);
 }
+
+/** Hand the reader a text as a download. */
+function saveFile(download, text, type) {
+  element("a", { href: URL.createObjectURL(new Blob([text], { type })), download }).click();
+}

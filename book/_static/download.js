@@ -8,8 +8,5 @@ document.querySelector(".btn-download-notebook")?.addEventListener("click", asyn
   if (!response?.ok) return location.assign(address); // let the browser say what is wrong
   const site = new URL("..", address);
   const text = (await response.text()).replace("PASTE-THE-SITE-ADDRESS-HERE/", () => site.origin + site.pathname);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
-  link.download = address.pathname.split("/").at(-1);
-  link.click();
+  saveFile(address.pathname.split("/").at(-1), text, "application/x-ipynb+json");
 });

@@ -77,8 +77,7 @@ var bookStore = (() => {
     },
     unexported: () => !bookRecord.same(load(), bookRecord.blank()) && Boolean(unsaved || !localStorage.getItem(EXPORTED)),
     download() {
-      const file = new Blob([bookRecord.asFile(load())], { type: "application/json" });
-      element("a", { href: URL.createObjectURL(file), download: "nnchapter-work.json" }).click();
+      saveFile("nnchapter-work.json", bookRecord.asFile(load()), "application/json");
       if (!unsaved) localStorage.setItem(EXPORTED, "all");
       announce();
     },
