@@ -1,6 +1,9 @@
 format: jb-book
 root: book/intro
 parts:
+  - caption: Before you start
+    chapters:
+      - file: book/refresher
   - caption: I. Adaptive resonance
     numbered: true
     chapters:
@@ -32,8 +35,12 @@ parts:
     numbered: true
     chapters:
       - file: book/your-data
+  - caption: After the course
+    chapters:
+      - file: book/review
   - caption: Reference
     chapters:
       - file: book/notation
       - file: book/api
+      - file: book/teaching
       - file: book/references

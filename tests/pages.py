@@ -34,7 +34,9 @@ def code_cells(name):
 
 
 NOTEBOOKS = [name for name in PAGES if "{code-cell}" in source(name)]
-CHAPTERS = [name for name in NOTEBOOKS if name != "intro"]
+CHAPTERS = [
+    Path(c["file"]).name for part in TOC["parts"] if part.get("numbered") for c in part["chapters"]
+]
 
 
 def build(folder, **environment):
