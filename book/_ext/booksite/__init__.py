@@ -9,6 +9,7 @@ from . import (
     explorables,
     folds,
     fonts,
+    glossary,
     images,
     notebooks,
     notices,
@@ -35,6 +36,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # The study plan depends on every chapter. And with no page to write, Sphinx would not copy a
     # changed script or style.
     app.connect("env-updated", lambda app, env: [app.config.root_doc])
+    app.connect("env-updated", glossary.outdated)
+    app.connect("doctree-resolved", glossary.link, priority=400)  # before the folds are made
     app.connect("doctree-resolved", images.describe)
     app.add_directive("quiz", practice.Quiz)
     app.add_directive("study-plan", study_plan.StudyPlan)

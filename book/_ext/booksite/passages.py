@@ -18,6 +18,7 @@ HEADINGS = ["h1", "h2", "h3", "h4"]
 BLOCKS = [*HEADINGS, "p", "tr", "dt", "pre"]
 # A quiz's options are mostly false, and a result must not quote them as the book's word.
 SKIPPED = {"option", "output", "toctree-wrapper", "study-plan", "headerlink", "grade", "label"}
+SKIPPED |= {"defined-in"}  # or every entry of the glossary would match "section"
 # The kind of a passage, by the class of what holds it. search/finder.js weighs each kind.
 KINDS = {
     "solution": "Solution",
