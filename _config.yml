@@ -60,6 +60,7 @@ sphinx:
       - code.css
       - formulas.css
       - search.css
+      - previews.css
       - live.css
       - practice.css
       - course-map.css
@@ -72,6 +73,7 @@ sphinx:
       - [dom.js, {defer: defer}]
       - [formulas.js, {defer: defer}]
       - [search.js, {defer: defer}]
+      - [previews.js, {defer: defer}]
       - [server.js, {defer: defer}]
       - [record.js, {defer: defer}]
       - [download.js, {defer: defer}]
