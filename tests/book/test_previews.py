@@ -92,7 +92,8 @@ def test_by_touch_on_a_phone(visit):
         expect(card.locator(".preview-content")).to_be_visible()
         assert_beside(tab, card, link)
         assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
-        tab.touchscreen.tap(2, 300)
+        clear_of_the_card = 500 if card.bounding_box()["y"] < link.bounding_box()["y"] else 100
+        tab.touchscreen.tap(2, clear_of_the_card)
         expect(card).to_have_count(0)
     assert tab.url == address
 

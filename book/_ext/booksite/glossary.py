@@ -184,7 +184,7 @@ def link(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 def outdated(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """The glossary depends on every chapter, and the chapters on the names that they link."""
     terms = terms_of(env)
-    names = [repr(terms), sorted(AMBIGUOUS)]
+    names = [repr(terms), Glossary(terms).pattern.pattern, sorted(AMBIGUOUS)]
     changed = getattr(env, "linked_names", None) != names
     env.linked_names = names  # type: ignore[attr-defined]
     return sorted(env.found_docs if changed else {term.page for term in terms})
