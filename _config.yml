@@ -78,6 +78,7 @@ sphinx:
       - [store.js, {defer: defer}]
       - [folder.js, {defer: defer}]
       - [edits.js, {defer: defer}]
+      - [tries.js, {defer: defer}]
       - [practice.js, {defer: defer}]
       - [choices.js, {defer: defer}]
       - [study-plan.js, {defer: defer}]

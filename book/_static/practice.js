@@ -1,17 +1,23 @@
 // Records the quizzes and exercises that the reader has done on this page.
 (() => {
-  for (const quiz of document.querySelectorAll(".quiz")) {
+  const quizzes = [...document.querySelectorAll(".quiz")];
+  for (const quiz of quizzes) {
     const note = quiz.appendChild(element("p", { className: "quiz-record" }));
     const show = () => {
       const texts = { first: "✓ You answered this at the first try.", later: "✓ You found the answer." };
       note.textContent = texts[bookStore.get("quiz").get(quiz.id)] ?? "";
     };
-    // A click, because the browser's search opens an option too.
-    quiz.addEventListener("click", ({ target }) => {
-      const option = target.closest("summary")?.parentElement, before = bookStore.get("quiz").get(quiz.id);
-      if (!option || (before && before !== "missed")) return;
-      bookStore.set("quiz", quiz.id, option.matches(".wrong") ? "missed" : before ? "later" : "first");
-    });
+    // Here a reader also opens wrong options to read them, so only the first meeting is a try.
+    bookTries.onAnswer(quiz, (right) => bookTries.record(bookStore.thisPage, quiz.id, right, !bookStore.get("quiz").has(quiz.id)));
+    bookStore.watch(show);
+    show();
+  }
+
+  if (quizzes.length && document.querySelector(".objectives")) {
+    const offer = element("p", { className: "quiz-record" }, bookTries.retakeLink(bookStore.thisPage, "Retake this quiz"),
+      " on another day, with its options reshuffled. First tries count towards mastering the chapter.");
+    const show = () => (offer.hidden = !quizzes.every(({ id }) => bookStore.get("quiz").has(id)));
+    quizzes.at(-1).after(offer);
     bookStore.watch(show);
     show();
   }

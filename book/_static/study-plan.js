@@ -3,7 +3,7 @@ for (const plan of document.querySelectorAll(".study-plan")) {
   const LARGEST_FILE = 5e6; // bytes; a browser stores no more
   const chapters = Object.entries(JSON.parse(plan.querySelector("script").textContent));
   const [head, ...rows] = plan.querySelectorAll("tr");
-  head.append(element("th", {}, "Read"), element("th", {}, "Done"));
+  head.append(element("th", {}, "Read"), element("th", {}, "Progress"));
   const cells = rows.map((row) => [row.insertCell(), row.insertCell()]);
   const ticks = chapters.map(([page], i) => {
     const tick = element("input", { type: "checkbox", ariaLabel: `I have read ${rows[i].cells[0].textContent}` });
@@ -14,19 +14,35 @@ for (const plan of document.querySelectorAll(".study-plan")) {
   const warning = element("p", { className: "live-warning", role: "alert" });
   const recover = bookButton("Add the work from my other course folders", () => bookStore.restore(bookFolder.previous()));
 
-  function show() {
-    const unfinished = [];
-    for (const [i, [page, { exercises, quiz }]] of chapters.entries()) {
-      const solved = exercises.filter((label) => bookStore.get("exercises", page).has(label)).length;
-      const answered = quiz.filter((label) => ["first", "later"].includes(bookStore.get("quiz", page).get(label))).length;
-      ticks[i].checked = bookStore.get("reading", page).has("chapter");
-      const finished = ticks[i].checked && solved === exercises.length && answered === quiz.length;
-      const counts = quiz.length ? [`quiz\xa0${answered}/${quiz.length}`, `exercises\xa0${solved}/${exercises.length}`] : [];
-      cells[i][1].textContent = finished ? "✓\xa0finished" : counts.join(", ");
-      if (!finished) unfinished.push(rows[i].querySelector("a"));
+  function progress(page, { exercises, optional, quiz }) {
+    const solved = exercises.filter((label) => bookStore.get("exercises", page).has(label));
+    const questions = quiz.map((label) => bookTries.standing(page, label));
+    const [found, known, due] = ["found", "known", "due"].map((fact) => questions.filter((question) => question[fact]).length);
+    const done = found === quiz.length && exercises.every((label) => solved.includes(label) || optional.includes(label));
+    const mastered = done && known === quiz.length;
+    const counts = `quiz\xa0${found}/${quiz.length}, exercises\xa0${solved.length}/${exercises.length}`;
+    const words = mastered ? ["★\xa0mastered"] : done ? ["✓\xa0done"] : [found + solved.length ? counts : "–"];
+    if (found === quiz.length && known < found) {
+      words.push(element("small", {}, `${known}/${quiz.length} at first try. `, bookTries.retakeLink(page, "Retake")));
     }
-    cells.at(-1)[1].textContent = `${chapters.length - unfinished.length} of ${chapters.length}`;
-    next.replaceChildren(...(unfinished.length ? ["Next: ", unfinished[0].cloneNode(true)] : ["You have finished the course."]));
+    return { done, mastered, due, words };
+  }
+
+  function show() {
+    const all = chapters.map(([page, stock]) => progress(page, stock));
+    for (const [i, [page]] of chapters.entries()) {
+      ticks[i].checked = bookStore.get("reading", page).has("chapter");
+      cells[i][1].replaceChildren(...all[i].words);
+    }
+    const total = (fact) => all.reduce((sum, chapter) => sum + chapter[fact], 0);
+    cells.at(-1)[1].textContent = `${total("done")}\xa0done, ${total("mastered")}\xa0mastered`;
+
+    const link = (section, text) => element("a", { href: `review.html#${section}` }, text);
+    const unfinished = rows[all.findIndex(({ done }) => !done)]?.querySelector("a").cloneNode(true);
+    const score = [...bookStore.get("exam", "review")].sort().at(-1)?.[1];
+    next.replaceChildren(...(unfinished || !score ? ["Next: ", unfinished ?? link("final-exam", "the final exam"), ". "] : []));
+    if (total("due")) next.append(link("mixed-practice", "Questions due for practice"), `: ${total("due")}. `);
+    if (score) next.append("Your latest ", link("final-exam", "final exam"), `: ${score}.`);
     warning.textContent = bookStore.trouble();
     const work = structuredClone(bookStore.load());
     bookRecord.merge(work, bookFolder.previous() ?? work);

@@ -15,6 +15,7 @@ from . import (
     package,
     passages,
     practice,
+    review,
     runtime,
     sharing,
     study_plan,
@@ -38,6 +39,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-resolved", images.describe)
     app.add_directive("quiz", practice.Quiz)
     app.add_directive("study-plan", study_plan.StudyPlan)
+    app.add_directive("recap", review.Recap)
+    app.add_directive("mixed-practice", review.MixedPractice)
+    app.add_post_transform(review.CopyFromChapters)
+    app.connect("env-updated", review.pages_to_renew)
+    app.connect("html-page-context", review.add_script)
     app.connect("doctree-read", execution.join_printed_text)
     app.connect("doctree-read", folds.fold_code)
     app.connect("doctree-read", practice.mark_findings)

@@ -2,10 +2,10 @@
 
 import json
 import re
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
@@ -28,8 +28,18 @@ def take_stock(app: Sphinx, doctree: nodes.document) -> None:
         app.env.metadata[app.env.docname]["stock"] = {
             "minutes": (int(time[1]), practice + QUIZ_MINUTES * len(quizzes)),
             "exercises": [exercise["label"] for exercise in exercises],
+            "optional": [e["label"] for e in exercises if grade(e) == "challenge"],
             "quiz": [quiz["ids"][0] for quiz in quizzes],
         }
+
+
+def chapters(env: BuildEnvironment) -> list[str]:
+    """In the order of the book."""
+    return [page for page in env.collect_relations() if "stock" in env.metadata[page]]
+
+
+def short_title(env: BuildEnvironment, page: str) -> str:
+    return f"{chapters(env).index(page) + 1}. {env.titles[page].astext().partition(':')[0]}"
 
 
 def hours(minutes: int) -> str:
@@ -44,14 +54,10 @@ def row(*cells: str | nodes.Node) -> nodes.row:
 
 def fill_in(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for place in having(doctree, "study-plan"):
-        stock: dict[str, Any] = {
-            page: app.env.metadata[page]["stock"]
-            for page in app.env.collect_relations()  # in the order of the book
-            if "stock" in app.env.metadata[page]
-        }
+        stock = {page: app.env.metadata[page]["stock"] for page in chapters(app.env)}
         body = nodes.tbody()
-        for number, (page, held) in enumerate(stock.items(), start=1):
-            title = nodes.Text(f"{number}. {app.env.titles[page].astext().partition(':')[0]}")
+        for page, held in stock.items():
+            title = nodes.Text(short_title(app.env, page))
             body += row(
                 make_refnode(app.builder, docname, page, "", title), *map(hours, held["minutes"])
             )
