@@ -16,6 +16,7 @@ def test_the_gap_is_widest_for_a_flexible_model_with_few_rows(page):
 def test_the_noise_of_a_hold_out(page):
     estimates = np.mean(np.random.default_rng(0).normal(size=(100_000, 6)) ** 2, axis=1)
     page.says(f"With 6 rows that is {estimates.std():.0%}")
+    page.says(f"Try shuffles {np.argmin(page.estimates) + 1} and {np.argmax(page.estimates) + 1}.")
     assert max(page.estimates) > 5 * min(page.estimates) and min(page.estimates) < 0.01
     assert np.ptp([page.E_gen(net) for net in page.nets]) < np.ptp(page.estimates) / 4
     assert max(page.estimates) < 0.04  # the top of the picture
@@ -27,7 +28,7 @@ def test_the_cars_need_more_rows_than_gaussian_errors_would(page):
     assert round(other, -2) == round(shown, -2) > len(page.mpg)
     gaussian = np.random.default_rng(0).normal(size=(5000, 200)) ** 2
     assert gaussian.mean(axis=1).std() == pytest.approx(0.1, rel=0.05)
-    page.says("it takes 200 rows to bring that down to 10%")
+    page.says("it takes 200 rows to bring the 58% down to 10%")
 
 
 def test_the_loop_by_hand_equals_the_package(page):
