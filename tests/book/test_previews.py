@@ -19,6 +19,11 @@ def reference(tab, ending):
     return link
 
 
+def arrive(tab, page):
+    tab.wait_for_url(re.compile(page))
+    tab.evaluate("MathJax.startup.promise")
+
+
 def assert_beside(tab, card, link):
     box, word, window = card.bounding_box(), link.bounding_box(), tab.viewport_size
     gap = max(box["y"] - word["y"] - word["height"], word["y"] - box["y"] - box["height"])
@@ -79,7 +84,7 @@ def test_by_mouse_and_by_keyboard(visit):
     visit.allow("ERR_INTERNET_DISCONNECTED")
     tab.context.set_offline(False)
     reference(tab, "#equation-eq-svd").click()
-    expect(tab).to_have_url(re.compile("pca.html#equation-eq-svd"))
+    tab.wait_for_url(re.compile("pca.html#equation-eq-svd"), wait_until="commit")
 
 
 @pytest.mark.slow
@@ -99,9 +104,9 @@ def test_by_touch_on_a_phone(visit):
 
     link.tap()
     card.get_by_role("link", name="Go to the glossary").tap()
+    arrive(tab, "notation.html")
     expect(tab.locator("#term-Bias")).to_be_in_viewport()
     tab.locator("#term-Bias + dd a").last.tap()
-    tab.wait_for_url(re.compile("networks.html"))
-    tab.evaluate("MathJax.startup.promise")
+    arrive(tab, "networks.html")
     expect(tab.locator("strong:target")).to_have_text("Bias")
     expect(tab.locator("strong:target")).to_be_in_viewport()
