@@ -41,12 +41,16 @@
       await window.MathJax?.startup?.promise;
       await window.MathJax?.typesetPromise?.([shown]);
     }
-    for (const formula of shown.querySelectorAll("div.math > mjx-container")) {
+    const formulas = [...shown.querySelectorAll("div.math > mjx-container")];
+    const tooWide = (formula) => formula.scrollWidth > formula.clientWidth + 1;
+    for (const formula of formulas) {
       delete formula.dataset.breaks;
       for (const breaks of ["gaps", "gaps relations", "gaps relations sums"]) {
-        if (formula.scrollWidth > formula.clientWidth + 1) formula.dataset.breaks = breaks;
+        if (tooWide(formula)) formula.dataset.breaks = breaks;
       }
     }
+    // A phone shows no scroll bar, and half an algorithm can look like the whole.
+    shown.classList.toggle("scrolls", shown.scrollHeight > shown.clientHeight + 1 || formulas.some(tooWide));
   }
 
   function show(reference) {
