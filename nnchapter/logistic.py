@@ -10,7 +10,7 @@ from ._base.checks import Array, check_number
 from ._base.data import Data
 from ._base.labels import one_hot
 from ._engine.fitting import Tasks
-from ._engine.newton import has_wild_values, newton
+from ._engine.newton import check_for_wild_values, newton
 from ._engine.optimizers import Stack
 from ._engine.svd import level_directions
 from ._engine.training import Recipe, Task
@@ -64,7 +64,7 @@ class Logistic(Classifier):
         c = n_logits(self.classes_)
         net = NoHiddenLayer(d=len(U), M=c, c=c, loss=cross_entropy)
         gamma = np.tile(np.append(decays, 0), c)  # for each output's weights, and 0 for its bias
-        is_hard = has_wild_values(data.X)
+        is_hard = check_for_wild_values(data.X)
 
         def keep(w: Array, *history: Any) -> None:
             """Turn the weights of Z's columns back into weights of the inputs."""

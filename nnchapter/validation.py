@@ -70,10 +70,14 @@ def judged(fitted: Iterator[Any], data: Data, splits: Any) -> Validation:
     for _, held_out in splits:
         rows = data[held_out]
         p = probabilities(next(fitted), rows.X, data.classes)
-        p_own = p[one_hot(rows.y, data.classes)]  # each row's probability for its own class
-        errors.append(-np.log(np.maximum(p_own, UNLIKELIEST)))
+        errors.append(cross_entropies(p, one_hot(rows.y, data.classes)))
         right.append(data.classes[p.argmax(axis=1)] == rows.y)
     return replace(summary(errors), accuracy=float(np.concatenate(right).mean()))
+
+
+def cross_entropies(p: Array, is_own_class: Any) -> Array:
+    """-ln of each row's probability for its own class."""
+    return -np.log(np.maximum(p[is_own_class], UNLIKELIEST))
 
 
 def squares(fitted: Any, data: Data) -> Array:

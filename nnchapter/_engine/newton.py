@@ -12,8 +12,11 @@ from .._base.checks import Array
 from .columns import centre, lengths
 
 
-def has_wild_values(X: Array) -> bool:
-    """Whether some column's σ is over 20 times the usual distance between its values."""
+def check_for_wild_values(X: Array) -> bool:
+    """Whether some column's σ is over 20 times the usual distance between its values.
+
+    Raises ValueError if it is over a million times that.
+    """
     sigmas, sample = lengths(centre(X)[1]) / np.sqrt(len(X)), X[:: 1 + len(X) // 1000]
     gaps = np.abs(sample - np.median(sample, axis=0))
     gaps[gaps <= 1e-13 * np.abs(sample)] = 0  # only rounding

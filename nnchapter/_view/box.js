@@ -27,7 +27,7 @@ class Box {
     this.stage = make("div", { className: "stage" });
     this.verdict = make("p", { className: "reached", role: "status" });
     this.picture.before(this.sliders, this.stage);
-    this.picture.draggable = false;
+    Object.assign(this.picture, { draggable: false, decoding: "sync" });
     this.stage.append(this.picture);
     this.reading.setAttribute("aria-live", "polite");
     this.reading.after(this.verdict);
@@ -98,9 +98,9 @@ class Box {
     const frame = await this.source.draw(this.positions, options);
     if (!frame) return false;
     if (frame.failure) return this.#fail(turn, make("span", { className: "failure" }, frame.failure));
-    const loaded = make("img", { src: frame.src });
     try {
-      await loaded.decode();
+      // Not `decode()`, which answers only at a screen frame, and so would cost one.
+      await new Promise((onload, onerror) => make("img", { onload, onerror, src: frame.src }));
     } catch {
       return newest() && this.#fail(turn, "The picture for this setting did not load. Check your connection. ", button("Try again", () => this.redraw()));
     }

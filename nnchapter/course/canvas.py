@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 import traitlets
 
+from ..figures.style import prepare_the_next_blank
 from .explorable import Explorable
 
 VIEW = Path(__file__).parents[1] / "_view"
@@ -31,6 +32,7 @@ class Canvas(ipywidgets.DOMWidget):  # type: ignore[misc]
         except BaseException as error:  # Stop too: the view waits until it hears
             self.frame = request | {"failure": failure(error)}
             raise
+        prepare_the_next_blank()
 
     def _drawn(self, request: dict[str, Any]) -> dict[str, Any]:
         png, facts = self._explorable.picture(request["positions"], request["draft"])

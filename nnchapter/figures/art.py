@@ -88,17 +88,17 @@ def search(step: Step, candidate: int, rho: float) -> tuple[Figure, str]:
     figure, axes = picture_board(2.1)
     tried = [*step.resets, step.category]
     rejected = tried[: tried.index(candidate)]
-    place(axes, step.pattern.reshape(SHAPE), 0, 0)
     axes.text(2.5, -1.1, "input", ha="center")
     axes.text(5.2, 9.3, "score $T$", ha="right")
     axes.text(5.2, 11.5, r"match $\eta$", ha="right")
 
     templates = [*step.templates, np.ones_like(step.pattern)]
     scores, matches = [*step.scores, step.free_score], [*step.matches, 1.0]
+    rows = {1.0: {0.0: step.pattern.reshape(SHAPE)}, 0.25: {}}  # by opacity, and then by place
     for j, template in enumerate(templates):
         left, free = 7.5 + 7 * j, j == len(step.templates)
         alpha = 0.25 if j in rejected or (free and j != candidate) else 1
-        place(axes, template.reshape(SHAPE), left, 0, alpha=alpha)
+        rows[alpha][left] = template.reshape(SHAPE)
         axes.text(left + 2.5, -1.1, "free" if free else f"$t_{j}$", ha="center")
         axes.text(left + 2.5, 9.3, f"{scores[j]:.2f}", ha="center")
         if j == candidate or j in rejected:
@@ -107,6 +107,8 @@ def search(step: Step, candidate: int, rho: float) -> tuple[Figure, str]:
             axes.text(left + 2.5, 13.7, verdict, ha="center", color=colour, weight="bold")
             if j == candidate:
                 _outline(axes, left, 0, colour)
+    for alpha, row in rows.items():
+        place_row(axes, [*row.values()], [*row], 0, alpha=alpha)
     axes.set(xlim=(-2, 48.5), ylim=(14.5, -3))
 
     if step.is_new and candidate == step.category:

@@ -20,6 +20,7 @@ from .style import (
     legend_above,
     panels,
     plain_numbers,
+    ticks,
 )
 
 PAPER = "#e6e6e6"
@@ -64,10 +65,10 @@ def bars(
     height = 0.9 + 0.33 * len(names)
     figure, grid = panels(len(series), height=height, sharey=True, squeeze=False)
     for axes, colour, (label, values) in zip(grid[0], COLOURS, series.items(), strict=False):
-        axes.bar_label(axes.barh(names, values, color=colour), fmt=number, padding=3)
-        axes.margins(x=0.3)
-        axes.set(xlabel=label, **limits)
+        axes.set(xmargin=0.3, xlabel=label, **limits)
+        axes.bar_label(axes.barh(range(len(names)), values, color=colour), fmt=number, padding=3)
         axes.locator_params(axis="x", nbins=4, prune="upper")
+    ticks(grid[0, 0].yaxis, range(len(names)), names)
     grid[0, 0].invert_yaxis()
     return figure
 

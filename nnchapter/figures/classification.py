@@ -110,9 +110,9 @@ def threshold(p: Any, y: Any, t: float, counts: Any) -> Figure:
     edges = np.linspace(0, 0.4, 21)
     for k, (name, colour, dash) in enumerate([("normal", BLUE, "-"), ("high", ORANGE, "--")]):
         share = np.histogram(np.minimum(p[y == k], 0.399), edges)[0] / np.sum(y == k)
-        left.stairs(share, edges, color=colour, linestyle=dash, linewidth=2, label=name)
+        left.step([0, *edges], [0, *share, 0], where="post", color=colour, ls=dash, label=name)
     left.axvspan(t, 0.55, color=FAINT, alpha=0.6, zorder=0, label="called in")
-    left.set(xlabel="probability p", ylabel="share of the class", xlim=(0, 0.55))
+    left.set(xlabel="probability p", ylabel="share of the class", xlim=(0, 0.55), ylim=(0, None))
 
     for (true, said), count in np.ndenumerate(counts):
         box = {"fc": FAINT if true == said else "#f6dccb", "ec": "none"}

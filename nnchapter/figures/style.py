@@ -107,8 +107,20 @@ def blank(method: str, height: float, **options: Any) -> Any:
     Copying empty axes takes a third of the time of building them, and a slider asks at each step.
     """
     # The style is part of the order, so that a change of style is never answered from the cache.
-    style = [matplotlib.rcParams[key] for key in matplotlib.rcParams if key != "backend"]
-    return pickle.loads(_pickled_blank(pickle.dumps((method, height, options, style))))
+    style = [value for key, value in dict.items(matplotlib.rcParams) if key != "backend"]
+    order = pickle.dumps((method, height, options, style))
+    spare = _spares.get(order)
+    _spares.clear()
+    _spares[order] = None
+    return spare or pickle.loads(_pickled_blank(order))
+
+
+_spares: dict[bytes, Any] = {}  # the last order, and another copy of it once that has been made
+
+
+def prepare_the_next_blank() -> None:
+    """A slider's next figure starts as its last did. This copies it while nobody is waiting."""
+    _spares.update({order: pickle.loads(_pickled_blank(order)) for order in _spares})
 
 
 @lru_cache(32)

@@ -69,7 +69,7 @@ def leverage(X: Any, y: Any, n: int, with_row: Any, without_row: Any, leverages:
     above.plot(grid(), with_row, color=BLUE, linewidth=1.6, label="fit to all rows")
     above.plot(grid(), without_row, "--", color=ORANGE, linewidth=1.6, label="without this row")
     above.plot(x[n], y[n], "o", ms=9, mfc="none", mec=ORANGE, mew=1.8)
-    above.set(ylabel="$y$", ylim=(-0.1, 1.1))
+    above.set(ylabel="$y$", ylim=(-0.1, 1.2))
     below.vlines(x, 0, leverages, color=GREY, linewidth=1.5)
     below.plot([x[n], x[n]], [0, leverages[n]], color=ORANGE, linewidth=3, solid_capstyle="butt")
     below.set(xlabel="$x$", ylabel="leverage", xlim=(-0.02, 1.02), ylim=(0, 1))

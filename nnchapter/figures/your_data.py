@@ -174,8 +174,9 @@ def ranges(tests: Mapping[str, Any]) -> tuple[Figure, str]:
     for axes, (name, ends) in zip(row, tests.items(), strict=True):
         low, high = np.asarray(ends).T
         missed, test = (low > 1) | (high < 1), np.arange(1, len(low) + 1)
-        axes.hlines(test[~missed], low[~missed], high[~missed], color=SKY, linewidth=1)
-        axes.hlines(test[missed], low[missed], high[missed], color=ORANGE, linewidth=1.8)
+        for some, colour, width in [(~missed, SKY, 1), (missed, ORANGE, 1.8)]:
+            x = np.column_stack([low, high, low * np.nan])[some]  # gaps let one line draw them all
+            axes.plot(x.ravel(), test[some].repeat(3), color=colour, lw=width)
         hits.append(f"{name}, {np.sum(~missed)} of {len(low)}")
         axes.axvline(1, color=INK, linewidth=1, linestyle="--")
         axes.set(title=name, xlabel="mean squared error", xlim=(0, 3), ylim=(0, len(low) + 1))

@@ -30,7 +30,7 @@ def first_row(tab):
     return tab.locator(".study-plan tbody tr").first
 
 
-def test_a_quiz_explains_itself_and_the_plan_shows_what_is_finished(visit):
+def test_a_quiz_explains_itself_and_the_plan_shows_what_is_done(visit):
     tab = visit("art")
     quiz = tab.locator("#quiz-art-reset")
     expect(tab.locator(".quiz .option p:visible, .solution p:visible")).to_have_count(0)
@@ -50,7 +50,7 @@ def test_a_quiz_explains_itself_and_the_plan_shows_what_is_finished(visit):
     go(tab, "art")
     tab.locator(".exercise").get_by_role("checkbox").first.check()
     go(tab, "intro")
-    expect(first_row(tab)).to_contain_text("finished")
+    expect(first_row(tab)).to_contain_text("done")
     expect(tab.locator(".study-plan")).to_contain_text("Next: 2.")
 
 

@@ -61,7 +61,7 @@ class CopyFromChapters(SphinxPostTransform):
         chapter = self.env.get_doctree(page)
         title = nodes.Text(short_title(self.env, page))
         link = make_refnode(self.app.builder, self.env.docname, page, "", title)
-        yield nodes.rubric("", "", link, **{"heading-level": 3})
+        yield nodes.rubric("", "", link, level=3)
 
         summary = next(part for part in chapter.findall(nodes.section) if "summary" in part["ids"])
         # Its paragraphs only lead on to the next chapter.

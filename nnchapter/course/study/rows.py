@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.checks import Array, Indices
+from ..._base.labels import one_hot
 from ..._base.models import checked_for, probabilities
 from ..._engine.fitting import fit_each
 from ...imputation import Imputer
 from ...splits import Splits, k_fold
 from ...tables.table import Table
-from ...validation import UNLIKELIEST
+from ...validation import cross_entropies
 
 FEWEST_TIMES = 5  # to leave folds after the test has had its share
 STRETCHES = 6  # of a history: long enough to be nearly independent, and enough to show a spread
@@ -83,8 +84,8 @@ class Rows:
     @property
     def target_columns(self) -> Array:
         """The target as a table: one column of numbers, or a column of 0 and 1 for each class."""
-        y = self.y[:, None]
-        return (y == np.unique(y)) * 1.0 if self.classifies else y
+        y = self.y
+        return one_hot(y, np.unique(y)).astype(float) if self.classifies else y[:, None]
 
     @property
     def times(self) -> Array | None:
@@ -162,8 +163,7 @@ class Rows:
         if not self.classifies:
             return (model.predict(X) - y) ** 2
         classes = np.unique(np.asarray(self.table.classes))
-        p_own = probabilities(model, X, classes)[np.arange(len(y)), np.searchsorted(classes, y)]
-        return -np.log(np.maximum(p_own, UNLIKELIEST))
+        return cross_entropies(probabilities(model, X, classes), one_hot(y, classes))
 
     @property
     def measure(self) -> str:
