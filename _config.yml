@@ -47,6 +47,7 @@ sphinx:
     napoleon_custom_sections: [[Attributes, params_style]]
     bibtex_reference_style: author_year
     bibtex_default_style: plain
+    myst_heading_anchors: 3  # so that a link to page.md#a-heading is checked
     math_numfig: true
     numfig_secnum_depth: 1
     # Measuring the text's font would give another size before that font has arrived.
@@ -63,6 +64,7 @@ sphinx:
       - live.css
       - practice.css
       - course-map.css
+      - teaching.css
       - offline/panel.css
       - paper.css
     html_favicon: book/_static/favicon.svg

@@ -3,6 +3,7 @@
 import inspect
 import json
 import shutil
+import zipfile
 
 import nbformat
 import pytest
@@ -10,6 +11,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from booksite.package import FOLDER, UNKNOWN, WHEEL
+from booksite.teaching import archives
 from hosting import hosted
 from pages import CHAPTERS, NOTEBOOKS
 from test_install import call, find_python
@@ -151,3 +153,12 @@ def test_a_bare_kernel_that_cannot_reach_the_site_installs_the_file(site, enviro
     shutil.copy(site / "html" / FOLDER / WHEEL, tmp_path)
     for name in ("your-data", "art"):
         run(site, name)
+
+
+def test_an_unzipped_set_of_notebooks_needs_no_site(site, environment, tmp_path):
+    installed = environment("ipykernel")
+    zipfile.ZipFile(site / "html" / archives.FOLDER / "student-notebooks.zip").extractall(tmp_path)
+    folder = tmp_path / "student-notebooks"
+    notebook = nbformat.read(folder / "01-art.ipynb", 4)
+    NotebookClient(notebook, kernel_name="reader", timeout=600).execute(cwd=str(folder))
+    assert any(item.startswith("nnchapter") for item in installed())

@@ -18,6 +18,7 @@ from . import (
     runtime,
     sharing,
     study_plan,
+    teaching,
     theme,
     vendor,
 )
@@ -50,6 +51,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("build-finished", sharing.write_front_door, priority=550)  # over the plain redirect
     app.connect("build-finished", runtime.publish)
     app.connect("build-finished", package.publish)
+    teaching.connect(app)
     app.connect("build-finished", notices.publish, priority=600)  # after the wheels
     app.connect("build-finished", edition.publish, priority=999)  # after all that writes a file
     app.connect("html-page-context", fonts.declare)

@@ -13,6 +13,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from . import packs, runtime, vendor
+from .teaching import archives
 
 SUMMARY, FILES, WORKER = "edition.json", "edition-files.json", "offline-worker.js"
 # A service worker can answer only for its own folder and below, so it must be at the top.
@@ -33,11 +34,12 @@ def describe(site: Path, file: Path, known: dict[str, Any]) -> dict[str, Any]:
 
 
 def is_read(address: str, packed: bool) -> bool:
-    """Whether a reader's browser may ask for this file."""
+    """Whether a reader's browser may ask for this file while they study."""
     hidden = any(part.startswith(".") for part in address.split("/"))
     twin = address.startswith(PYODIDE) and address.endswith(".mjs")  # pages load its copy, .mjs.js
     repacked = packed and address == f"{PYODIDE}/python_stdlib.zip"
-    return not (hidden or twin or repacked or address.endswith(".map"))
+    for_teachers = address.startswith(f"{archives.FOLDER}/")
+    return not (hidden or twin or repacked or for_teachers or address.endswith(".map"))
 
 
 def weight(entries: list[dict[str, Any]], whole: bool) -> dict[str, Any]:

@@ -93,12 +93,16 @@ def notebook_pages(app: Sphinx) -> set[str]:
     return {doc for doc, metadata in app.env.metadata.items() if "kernelspec" in metadata}
 
 
+def executed_page(app: Sphinx, name: str) -> Any:
+    return nbformat.read(Path(app.outdir).parent / "jupyter_execute" / f"{name}.ipynb", 4)
+
+
 def offer(app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: Any) -> None:
     """Write the page's notebook, and add it to the page's download menu."""
     pages = notebook_pages(app)
     if name not in pages:
         return
-    executed = nbformat.read(Path(app.outdir).parent / "jupyter_execute" / f"{name}.ipynb", 4)
+    executed = executed_page(app, name)
     notebook = as_notebook(context["body"], executed, {Path(page).name for page in pages})
     site, file = Path(app.outdir), f"{Path(name).name}.ipynb"
     for folder in (NOTEBOOKS, package.FOLDER):

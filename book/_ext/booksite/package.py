@@ -83,11 +83,17 @@ def wheel() -> bytes:
         digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
         record += f"{name},sha256={digest},{len(content)}\n"
     files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
+    return zipped(files)
 
+
+def zipped(files: dict[str, bytes], mode: int = 0o600) -> bytes:
+    """`mode` is the permissions of each unpacked file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():  # a bare ZipInfo has no date, so builds are alike
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)  # it has a fixed date, so builds are alike
+            entry.external_attr = mode << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
 
