@@ -6,10 +6,12 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
+import nnchapter as nn
 from answers import solution, stubs
 from booksite import edition, package
 from booksite.printing.markup import parse, words
@@ -62,6 +64,19 @@ def test_every_plan_reads_a_chapter_after_those_that_it_needs():
         assert len(plan) == int(weeks)
         for week, number in enumerate(plan):
             assert needs[number] <= set(plan[:week]), (weeks, number)
+
+
+def test_the_conventions_convert_as_the_table_says():
+    cars = nn.datasets.cars()
+    X, y, N, gamma = cars.X[:20, :4], cars.y[:20], 20, 3
+    Z = nn.Standardizer().fit_transform(X)
+    assert r"values by $\sqrt{N/(N - 1)}$" in source("teaching")
+    assert Z * np.sqrt(N / (N - 1)) == pytest.approx((X - X.mean(axis=0)) / X.std(axis=0))
+
+    assert r"our $\gamma$ by $2/N$" in source("teaching")
+    ridge = nn.Ridge(gamma).fit(Z, y)
+    slope_of_the_mean = 2 * Z.T @ (ridge.predict(Z) - y) / N
+    assert slope_of_the_mean == pytest.approx(-gamma * 2 / N * ridge.coef_)
 
 
 def test_each_week_has_its_chapters_counts_and_something_to_show(site):
