@@ -1,7 +1,5 @@
 """Turns a list of things to show in class, one for each chapter, into the table of weeks."""
 
-from typing import Any
-
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -9,7 +7,7 @@ from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
 from ..practice import having
-from ..study_plan import hours, row
+from ..study_plan import chapters, hours, row
 
 logger = logging.getLogger(__name__)
 PAGE = "book/teaching"
@@ -22,15 +20,13 @@ def always_rewrite(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 def fill_in(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for place in having(doctree, "weekly-plan"):
-        metadata = app.env.metadata
-        chapters = [page for page in app.env.collect_relations() if "stock" in metadata[page]]
-        shows = list(place.findall(nodes.paragraph))
-        if len(shows) != len(chapters):
+        pages, shows = chapters(app.env), list(place.findall(nodes.paragraph))
+        if len(shows) != len(pages):
             logger.warning("The plan needs one line for each chapter.", location=docname)
             continue
         body = nodes.tbody()
-        for week, (page, show) in enumerate(zip(chapters, shows, strict=True), start=1):
-            stock: Any = metadata[page]["stock"]
+        for week, (page, show) in enumerate(zip(pages, shows, strict=True), start=1):
+            stock = app.env.metadata[page]["stock"]
             reading, practice = map(hours, stock["minutes"])
             title = nodes.Text(app.env.titles[page].astext().partition(":")[0])
             link = make_refnode(app.builder, docname, page, "", title)
