@@ -10,17 +10,31 @@ import inspect
 import itertools
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from html import escape
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
 Case = dict[str, Any]  # the arguments of one call, in order
 Function = Callable[..., Any]
+Slips = tuple[str, ...]  # the names of the mistakes that a function is to make
+
+LIBRARIES = {"nnchapter", "pandas", "scipy", "sklearn", "statsmodels", "torch"}
+
+
+def with_slip(function: Function, slip: str) -> Function:
+    """The wrong answer that a function with the argument `slips` gives for one of them."""
+    return partial(function, slips=(slip,))
+
+
+def pick(slips: Slips, wrong: Mapping[str, Any], right: Any) -> Any:
+    """The value of one step, whose `wrong` forms exclude each other."""
+    return next((wrong[slip] for slip in slips if slip in wrong), right)
 
 
 @dataclass(frozen=True)
@@ -57,11 +71,16 @@ class Checker:
     Args:
         cases: Makes the inputs, the smallest first: it is the one shown to the reader.
         right: A right answer. It returns a number, an array, or a tuple of those.
-        mistakes: For each message, the wrong answer that earns it. Two that are partials of one
-            function, with different keywords, are also tried together.
+        mistakes: For each message, the wrong answer that earns it. Two that come from one
+            function, by `with_slip` or as partials with different keywords, are also tried
+            together. So a message must stay true beside another.
+        name: What the exercise's cell calls the reader's function.
         canonical: Removes from a result whatever is free to differ, such as a sign.
         tolerance: The error allowed, relative to the largest entry of a result.
-        forbidden: The package's classes and functions that would do the exercise for the reader.
+        forbidden: How the names start of the libraries' classes and functions that would do the
+            exercise for the reader. A name that ends in _ is a fitted model's attribute.
+        printed: The chapter's own functions that would do it.
+        once: The libraries' methods that an answer may call only once.
         builds_on: The checker of each earlier answer that this one may call, by function name.
     """
 
@@ -69,9 +88,12 @@ class Checker:
     right: Function
     mistakes: Mapping[str, Function]
     _: KW_ONLY
+    name: str = ""
     canonical: Function = lambda result: result
     tolerance: float = 1e-6
     forbidden: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    once: tuple[str, ...] = ()
     builds_on: Mapping[str, "Checker"] = field(default_factory=dict)
 
     def judge(self, answer: Any) -> tuple[str, ...]:
@@ -79,11 +101,46 @@ class Checker:
         cases = list(self.cases())
         if objection := unusable(answer, cases[0]):
             return objection
-        given = [outcome(answer, case) for case in cases]
         wanted = [outcome(self.right, case) for case in cases]
-        failed = [i for i in range(len(cases)) if not self.agree(given[i], wanted[i])]
-        if remark := self.borrowed(answer, cases[failed[0] if failed else 0], bool(failed)):
+        verdict = self.compare(answer, cases, wanted)
+        # This comes second, so that an import inside the answer has already run all its code.
+        if remark := self.borrowed(answer, cases[0]):
             return "wrong", remark
+        if verdict[0] == "right" or not self.builds_on:
+            return verdict
+        return self.share_blame(answer, cases, wanted, verdict)
+
+    def share_blame(
+        self, answer: Function, cases: list[Case], wanted: list[Any], verdict: tuple[str, ...]
+    ) -> tuple[str, ...]:
+        """The verdict on a wrong result, allowing for faults in the earlier answers it calls."""
+        home = getattr(answer, "__globals__", {})
+        reached = itertools.chain.from_iterable(calls(answer, case) for case in cases)
+        used = {call.name for call in reached if call.namespace is home}
+        states = {
+            name: earlier.judge(home.get(name))[0]
+            for name, earlier in self.builds_on.items()
+            if name in used
+        }
+        faulty = {name: home.get(name) for name, state in states.items() if state != "right"}
+        if not faulty:
+            return verdict
+        # Whose fault is it? Try the answer again, on top of right versions of the earlier ones.
+        try:
+            home.update({name: self.builds_on[name].right for name in faulty})
+            mended = self.compare(answer, cases, wanted)
+        finally:
+            home.update(faulty)
+        unfinished = f"calls {next(iter(faulty))}, which does not pass its own check yet."
+        if mended[0] == "right" or "untried" in states.values():
+            advice = "Finish that exercise first, and then run this cell again."
+            return "wrong", f"Your function {unfinished} {advice}"
+        return "wrong", f"{verdict[1]} Your function also {unfinished}", *verdict[2:]
+
+    def compare(self, answer: Function, cases: list[Case], wanted: list[Any]) -> tuple[str, ...]:
+        """The verdict on what the answer does, whatever it calls."""
+        given = [outcome(answer, case) for case in cases]
+        failed = [i for i in range(len(cases)) if not self.agree(given[i], wanted[i])]
         if not failed:
             if name := next(filter(None, (altered(answer, case) for case in cases)), None):
                 return "wrong", (
@@ -96,41 +153,54 @@ class Checker:
         example = "\n".join(f"{name} = {brief(value)}" for name, value in cases[i].items())
         if not isinstance(given[i], Exception):
             example += f"\n\nexpected {brief(wanted[i])}\nyou gave {brief(given[i])}"
-        for message, mistake in self.diagnoses():
-            if all(map(self.agree, given, (outcome(mistake, case) for case in cases))):
-                return "wrong", message, example
+        if message := self.diagnose(cases, given):
+            return "wrong", message, example
         passed = f"It is right on {len(cases) - len(failed)} of the {len(cases)} inputs. "
         symptom = describe(answer, given[i], wanted[i])
         return "wrong", passed * (len(failed) < len(cases)) + symptom, example
 
-    def borrowed(self, answer: Function, case: Case, failed: bool) -> str | None:
-        """An objection to something that the answer calls, rather than to its own code."""
-        if not self.forbidden and not self.builds_on:
-            return None
-        home = getattr(answer, "__globals__", None)
-        for name, namespace in calls(answer, case):
-            if namespace is home:
-                earlier = self.builds_on.get(name)
-                if failed and earlier and earlier.judge(home.get(name))[0] != "right":
-                    return (
-                        f"Your function calls {name}, which does not pass its own check yet. "
-                        "Finish that exercise first, and then run this cell again."
-                    )
-            elif name.startswith(self.forbidden):
-                tool = name.removesuffix(".__init__")
+    def borrowed(self, answer: Function, case: Case) -> str | None:
+        """An objection to something ready-made that the answer uses."""
+        for call, times in calls(answer, case).items():
+            if call.package in LIBRARIES:
+                if call.name in self.once and times > 1:
+                    return f"Your function calls {call.name} {times} times. It needs only one fit."
+                starts = [name for name in self.forbidden if call.name.startswith(name)]
+                tools = [name if "." in name else call.name.partition(".")[0] for name in starts]
+            else:
+                read = [name for name in call.code.co_names if name.endswith("_")]
+                tools = [name for name in read if name in self.forbidden]
+                tools += [name for name in self.printed if name == call.name]
+            if tools:
                 return (
-                    f"Your function calls the ready-made {tool}. That is a good way to test your "
-                    "answer, but this exercise asks you to write the steps yourself."
+                    f"Your function uses the ready-made {tools[0]}. That is a good way to test "
+                    "your answer, but this exercise asks you to write the steps yourself."
                 )
         return None
 
-    def diagnoses(self) -> Iterator[tuple[str, Function]]:
-        """Each mistake with its message, and then each pair that can be made together."""
-        yield from self.mistakes.items()
-        slips = {text: slip for text, slip in self.mistakes.items() if isinstance(slip, partial)}
-        for (first, a), (second, b) in itertools.combinations(slips.items(), 2):
-            if a.func is b.func and a.keywords.keys().isdisjoint(b.keywords):
-                yield f"There are two mistakes. (1) {first} (2) {second}", partial(a, **b.keywords)
+    def diagnose(self, cases: list[Case], given: list[Any]) -> str | None:
+        """The message of the mistake, or the two mistakes, that would give these results."""
+        if all(isinstance(result, Exception) for result in given):
+            return None  # any number of faults raise the same exception
+
+        def explains(mistake: Function | None) -> bool:
+            return mistake is not None and all(
+                map(self.agree, given, (outcome(mistake, case) for case in cases))
+            )
+
+        for message, mistake in self.mistakes.items():
+            if explains(mistake):
+                return message
+        pairs = [
+            (first, second)
+            for (first, a), (second, b) in itertools.combinations(self.mistakes.items(), 2)
+            if explains(together(a, b))
+        ]
+        if len(pairs) == 1:
+            return "There are two mistakes. (1) {} (2) {}".format(*pairs[0])
+        # Where several pairs would do the same, only what they share is certain.
+        certain = [text for text in self.mistakes if pairs and all(text in p for p in pairs)]
+        return f"There is more than one mistake. Start with this. {certain[0]}" if certain else None
 
     def agree(self, given: Any, wanted: Any) -> bool:
         if isinstance(given, Exception) or isinstance(wanted, Exception):
@@ -154,13 +224,38 @@ def outcome(function: Function, case: Case) -> Any:
         return error
 
 
-def calls(function: Function, case: Case) -> list[tuple[str, dict[str, Any]]]:
-    """The name and the globals of each Python function that one call reaches, under any alias."""
-    reached = {}
+def together(a: Function, b: Function) -> Function | None:
+    """The wrong answer that makes both mistakes, if they can be combined."""
+    if not (isinstance(a, partial) and isinstance(b, partial) and a.func is b.func):
+        return None
+    if "slips" in a.keywords:
+        return partial(a, slips=a.keywords["slips"] + b.keywords["slips"])
+    return partial(a, **b.keywords) if a.keywords.keys().isdisjoint(b.keywords) else None
+
+
+@dataclass(frozen=True)
+class Call:
+    """A Python function that an answer reached, by its own name and not by any alias."""
+
+    code: CodeType
+    namespace: dict[str, Any] = field(compare=False)
+
+    @property
+    def name(self) -> str:
+        return self.code.co_qualname
+
+    @property
+    def package(self) -> str:
+        return str(self.namespace.get("__name__")).partition(".")[0]
+
+
+def calls(function: Function, case: Case) -> Counter[Call]:
+    """How often one call reaches each Python function, in the order of first arrival."""
+    reached: Counter[Call] = Counter()
 
     def note(frame: FrameType, event: str, _: Any) -> None:
         if event == "call":
-            reached[frame.f_code] = frame.f_code.co_qualname, frame.f_globals
+            reached[Call(frame.f_code, frame.f_globals)] += 1
 
     profiler = sys.getprofile()
     sys.setprofile(note)
@@ -168,7 +263,7 @@ def calls(function: Function, case: Case) -> list[tuple[str, dict[str, Any]]]:
         outcome(function, case)
     finally:
         sys.setprofile(profiler)
-    return list(reached.values())
+    return reached
 
 
 def numbers(result: Any, like: Any) -> Any:
@@ -253,7 +348,7 @@ def describe(answer: Function, given: Any, wanted: Any) -> str:
     if got.shape != np.shape(wanted):
         return f"{subject} has the shape {got.shape}, not {np.shape(wanted)}. Check each axis."
     if not np.isfinite(got).all():
-        return f"{subject} holds NaN or infinity. Look for a division by zero."
+        return f"{subject} holds NaN or infinity. Look for an overflow or a division by zero."
     factor = np.vdot(got, wanted) / (np.vdot(wanted, wanted) or 1)
     if got.size > 2 and factor and close(got, factor * np.asarray(wanted), 1e-9):
         return f"{subject} is exactly {factor:.4g} times what it should be. Check your constants."

@@ -11,7 +11,7 @@ import nnchapter as nn
 from answers import stubs
 from booksite.practice import MINUTES
 from nnchapter.course import check
-from nnchapter.course.checking import Checker, Verdict
+from nnchapter.course.checking import Checker, Verdict, pick, with_slip
 from nnchapter.course.exercises import checkers
 from pages import CHAPTERS, ROOT, run, source
 
@@ -80,6 +80,28 @@ def test_independent_mistakes_are_named_together(answer, message):
     assert LINE.judge(answer)[:2] == ("wrong", message)
 
 
+def bent(X, slips=()):
+    X = X * pick(slips, {"double": 2, "sign": -1}, 1) * pick(slips, {"minus": -1}, 1)
+    return X + pick(slips, {"up": 1, "down": -1}, 0)
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (lambda X: 2 * X - 1, "There are two mistakes. (1) double (2) down"),
+        (lambda X: 1 - X, "There is more than one mistake. Start with this. up"),
+    ],
+)
+def test_of_two_slips_only_the_certain_are_named(answer, message):
+    slips = {slip: with_slip(bent, slip) for slip in ("double", "sign", "minus", "up", "down")}
+    assert Checker(lambda: TABLES, bent, slips).judge(answer)[:2] == ("wrong", message)
+
+
+def test_an_exception_alone_names_no_mistake():
+    checker = replace(LINE, mistakes={"Too far.": lambda X: X[9]})
+    assert "stopped" in checker.judge(lambda X: [][0])[1]
+
+
 def test_a_forbidden_class_is_found_under_any_name():
     tool = nn.PCA
 
@@ -89,7 +111,7 @@ def test_a_forbidden_class_is_found_under_any_name():
 
     assert CENTRE.judge(answer)[0] == "right"
     state, message = replace(CENTRE, forbidden=("PCA",)).judge(answer)
-    assert state == "wrong" and "ready-made PCA.fit" in message
+    assert state == "wrong" and "ready-made PCA." in message
 
 
 @pytest.mark.parametrize(
@@ -98,6 +120,8 @@ def test_a_forbidden_class_is_found_under_any_name():
         ("...", "centre(X)[0] * 2 + centre(X)[1] * 2 + 1", "calls centre"),
         ("return X, X.mean(0)", "centre(X)[0] * 2 + centre(X)[1] * 2 + 1", "calls centre"),
         ("return X - X.mean(0), X.mean(0)", "centre(X)[0] * 3 + centre(X)[1] * 3 + 1", "Steep."),
+        ("X -= X.mean(0); return X, 0", "[2 * X + 1, centre(X)][0]", "Your function calls centre"),
+        ("return X", "centre(X) * 1 + 2 * X + 1", "Steep. Your function also calls centre"),
         ("...", "3 * X + 1", "Steep."),
         ("...", "2 * X + 1", "right result"),
     ],
@@ -105,7 +129,9 @@ def test_a_forbidden_class_is_found_under_any_name():
 def test_an_earlier_answer_is_blamed_only_if_it_is_used_and_wrong(earlier, body, words):
     variables = {}
     exec(f"def centre(X): {earlier}\ndef answer(X): return {body}", variables)
+    before = dict(variables)
     assert words in replace(LINE, builds_on={"centre": CENTRE}).judge(variables["answer"])[1]
+    assert variables == before
 
 
 @pytest.mark.parametrize("label", checkers())
@@ -150,6 +176,9 @@ def test_each_chapter_has_graded_exercises_with_hints_and_solutions(name):
     assert tuple(re.findall(r"\{solution\} (.*)", text)) == labels
 
     assert 3 <= len(stubs(name)) < len(labels) and set(stubs(name)) <= set(labels)
+    assert stubs(name) == {label: checkers()[label].name for label in stubs(name)}
+    for k, label in enumerate(stubs(name)):
+        assert list(checkers()[label].builds_on) == list(stubs(name).values())[:k]
     verdicts = [shown for shown in run(name).shown if isinstance(shown, Verdict)]
     assert [verdict.state for verdict in verdicts] == ["untried"] * len(stubs(name))
     tests = (ROOT / f"tests/exercises/test_{name.replace('-', '_')}.py").read_text("utf-8")

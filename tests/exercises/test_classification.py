@@ -15,6 +15,7 @@ def test_softmax():
         wrong={
             "overflows": (" - F.max(axis=1, keepdims=True)", ""),
             "largest logit of the whole": ("F.max(axis=1, keepdims=True)", "F.max()"),
+            "too little": ("F.max(", "F.min("),
             "columns add up": ("axis=1", "axis=0"),
             "whole table adds up": ("axis=1, keepdims=True", ""),
             "did not divide": (" / powers.sum(axis=1, keepdims=True)", ""),
@@ -51,7 +52,7 @@ def test_auc():
     assert_diagnoses(
         "classification",
         "ex-classification-auc",
-        other="def auc(p, y): return np.trapezoid(*roc(p, y)[::-1])",
+        other="def auc(p, y): return (1 + np.sign(p[y > 0, None] - p[y < 1]).mean()) / 2",
         wrong={
             "as a loss": ("0.5 *", "0 *"),
             "as a win": ("0.5 *", "1 *"),
@@ -59,6 +60,11 @@ def test_auc():
             "into labels": ("wins = []", "wins, p = [], p > 0.5"),
         },
     )
+
+
+def test_the_pairs_give_the_area_under_the_curve(page):
+    for case in rankings():
+        assert area(**case) == pytest.approx(np.trapezoid(*page.roc(**case)[::-1]))
 
 
 def test_the_checker_agrees_with_scikit_learn():

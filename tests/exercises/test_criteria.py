@@ -5,6 +5,7 @@ import pytest
 
 import nnchapter as nn
 from answers import assert_diagnoses
+from nnchapter.course.exercises import checkers
 
 
 def test_count(page):
@@ -13,8 +14,7 @@ def test_count(page):
         "ex-criteria-count",
         other="""
 def network_size(d, M, outputs):
-    X, y = np.split(np.random.default_rng(0).normal(size=(5, d + outputs)), [d], axis=1)
-    return nn.MLP(M, max_steps=1).fit(X, y).n_parameters_
+    return np.ones((M, d + 1)).size + np.ones((outputs, M + 1)).size
 """,
         wrong={
             "only the weights": (" + 1", ""),
@@ -28,6 +28,7 @@ def network_size(d, M, outputs):
     )
     network = nn.MLP(10, max_steps=1).fit(page.cars.X, page.cars.y)
     assert page.cars.X.shape[1] == 6
+    assert network.n_parameters_ == checkers()["ex-criteria-count"].right(6, 10, 1)
     page.says(f"already make {network.n_parameters_} parameters")
 
 
@@ -51,9 +52,19 @@ def four_criteria(e, P, variance):
             "statsmodels": ("(P + 1)", "P"),
             "do not fit it": ("variance * P", "variance * (P + 1)"),
             "drop the constants": ("np.log(2 * np.pi * E) + N", "np.log(E)"),
-            "too low by N": ("E) + N", "E)"),
+            "lack the term N": ("E) + N", "E)"),
         },
     )
+
+
+def test_the_four_forms_are_the_packages():
+    checker = checkers()["ex-criteria-forms"]
+    for e, P, variance in (case.values() for case in checker.cases()):
+        fit = np.mean(e**2), P, len(e)
+        additive = [form(*fit, variance) for form in (nn.additive_aic, nn.additive_bic)]
+        assert checker.right(e, P, variance) == pytest.approx(
+            [*additive, nn.aic(*fit), nn.bic(*fit)]
+        )
 
 
 def test_choose():

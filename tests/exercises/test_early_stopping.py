@@ -65,6 +65,7 @@ def stop_by_pq(training, validation, k, threshold):
             "one step early": ("tau - k + 1 : tau + 1", "tau - k : tau"),
             "on the validation errors": ("= training[", "= validation["),
             "ten times": ("1000", "100"),
+            "only equals": ("> threshold", ">= threshold"),
             "kept the last": ("np.argmin(validation[: end + 1])", "end"),
             "can be the best": ("validation[: end + 1]", "validation[:end]"),
             "ended before it": ("validation[: end + 1]", "validation"),
@@ -133,7 +134,7 @@ def train_with_stopping(x, y, M, alpha, steps, seed, x_val, y_val, patience):
 """,
         wrong={
             "You never stop": "train_with_stopping = lambda *given: train(*given[:6])",
-            "at the right moment": ("return kept", "return net"),
+            "and not the best": ("return kept", "return net"),
             "step limit ends": ("break\n    return kept", "return kept\n    return net"),
             "use -=": re.sub(r"(\w+) = \1 - ", r"\1 -= ", book),
             "last biases": ("return kept", "return kept[0], b, kept[2], b0"),

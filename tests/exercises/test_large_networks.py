@@ -23,7 +23,7 @@ def deep_size(sizes):
     return M[1:] @ M[:-1] + 3 * M[1:-1].sum() + M[-1]
 """,
         wrong={
-            "without normalization": (" + 2 * sum(sizes[1:-1])", ""),
+            "left out the normalisation": (" + 2 * sum(sizes[1:-1])", ""),
             "one number": ("2 * sum", "sum"),
             "four numbers": ("2 * sum", "4 * sum"),
             "left out the biases": (" + 1)", ")"),
@@ -71,7 +71,7 @@ def adamw(w, G, alpha, decay):
         age = np.arange(steps)[::-1]
         m = np.average(G[:steps], axis=0, weights=0.9**age)
         s = np.average(G[:steps] ** 2, axis=0, weights=0.999**age)
-        w = w - alpha * (decay * w + m / np.sqrt(s))
+        w = w - alpha * (decay * w + m / (1e-8 + s**0.5))
     return w
 """,
         wrong={
@@ -83,7 +83,9 @@ def adamw(w, G, alpha, decay):
             "with a penalty": book.replace("(1 - alpha * decay) * ", "").replace(
                 "        m = ", "        g = g + decay * w\n        m = "
             ),
-            "no decay": ("(1 - alpha * decay) * ", ""),
+            "left out the 1e-8": (" + 1e-8", ""),
+            "under the square root": ("s_hat) + 1e-8", "s_hat + 1e-8)"),
+            "do not decay": ("(1 - alpha * decay) * ", ""),
             "not multiplied by the rate": ("alpha * decay", "decay"),
             "after the move": (shrunk, shrunk.replace("* w -", "* (w -") + ")"),
         },
@@ -156,7 +158,7 @@ def test_descent_really_ends_there(page):
 def test_the_first_step_of_adam():
     first = np.zeros(2), np.array([[0.1, -50]]), 0.3, 0
     assert adamw(*first) == pytest.approx([-0.3, 0.3])
-    assert (abs(adamw(*first, slip="uncorrected")) > 3 * 0.3).all()
+    assert (abs(adamw(*first, slips=("uncorrected",))) > 3 * 0.3).all()
 
 
 def test_dropout_does_not_depend_on_the_units():

@@ -47,9 +47,9 @@ def backpropagate(X, y, *parameters):
     return [measured(k) for k in range(4)]
 """,
         wrong={
-            "sign is reversed": ("z @ v + b0 - y", "y - z @ v - b0"),
+            "reversed every sign": ("z @ v + b0 - y", "y - z @ v - b0"),
             "averaged": ("z @ v + b0 - y", "(z @ v + b0 - y) / len(X)"),
-            "twice too large": ("z @ v + b0 - y", "2 * (z @ v + b0 - y)"),
+            "doubled": ("z @ v + b0 - y", "2 * (z @ v + b0 - y)"),
             "left out the slope": (" * (1 - z**2)", ""),
             "tanh twice": ("z**2", "np.tanh(z)**2"),
             "logistic": ("(1 - z**2)", "z * (1 - z)"),
@@ -130,7 +130,7 @@ def decompose(F, h, sigma):
             "one less": ("np.mean((F - average) ** 2, axis=0)", "F.var(0, ddof=1)"),
             "deviation of the fits": ("np.mean((F - average) ** 2, axis=0)", "F.std(0)"),
             "around the truth": ("F - average", "F - h"),
-            "its own noise": (" + sigma**2", ""),
+            "leaves out the noise": (" + sigma**2", ""),
             "You added sigma": ("sigma**2", "sigma"),
             "over the inputs": """
 def decompose(F, h, sigma):

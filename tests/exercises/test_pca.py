@@ -111,7 +111,7 @@ def choose_M(X, share):
     ],
 )
 def test_the_package_may_not_do_the_work(label, code):
-    assert "ready-made PCA.fit" in verdict("pca", label, code).message
+    assert "ready-made PCA." in verdict("pca", label, code).message
 
 
 def test_right_stand_ins_are_not_blamed_for_empty_axes():

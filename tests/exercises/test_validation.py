@@ -4,7 +4,8 @@ import pytest
 import nnchapter as nn
 from answers import assert_diagnoses
 from nnchapter.course import check
-from pages import code_cells
+from nnchapter.course.exercises import checkers
+from pages import code_cells, run
 
 
 class Mean:
@@ -36,6 +37,7 @@ def fold_numbers(N, Q, seed):
             "extra folds": ("% Q", "// (N // Q)"),
             "drop the spare": ("np.arange(N) % Q", "np.repeat(np.arange(Q), N // Q)"),
             "from 1": ("% Q", "% Q + 1"),
+            "with their neighbours": (deal, "np.roll(np.arange(N) * Q // N, seed + 1)"),
             "two different seeds gave the same": ("default_rng(seed)", "default_rng(0)"),
             "the same seed gave two": ("default_rng(seed)", "default_rng()"),
         },
@@ -89,20 +91,17 @@ def test_scaled():
     held = "scaler.transform(X[held])"
     loop = """
 def scaled_cv(X, y, fold, gamma):
-    model, e = nn.Pipeline(nn.Standardizer(), nn.Ridge(gamma)), []
+    e = []
     for j in {}:
         train = {}
-        e += list(model.fit(X[train], y[train]).predict(X[~train]) - y[~train])
+        Z = (X - X[train].mean(axis=0)) / X[train].std(axis=0, ddof=1)
+        e += list(nn.Ridge(gamma).fit(Z[train], y[train]).predict(Z[~train]) - y[~train])
     return np.mean(np.square(e))
 """
     assert_diagnoses(
         "validation",
         "ex-validation-scaled",
-        other="""
-def scaled_cv(X, y, fold, gamma):
-    splits = [(np.flatnonzero(fold != j), np.flatnonzero(fold == j)) for j in set(fold)]
-    return nn.cross_validate(nn.Pipeline(nn.Standardizer(), nn.Ridge(gamma)), X, y, splits).error
-""",
+        other=loop.format("set(fold)", "fold != j"),
         wrong={
             "Your scaler saw the held-out rows": ("fit(X[train])", "fit(X)"),
             "mean of the folds' errors": (
@@ -116,9 +115,22 @@ def scaled_cv(X, y, fold, gamma):
             "ddof=1": ("fit(X[train])", "fit(X[train]); scaler.scale_ = X[train].std(axis=0)"),
             "skipped the last fold": loop.format("range(fold.max())", "fold != j"),
             "trained on one fold": loop.format("set(fold)", "fold == j"),
-            "the sum": ("squares.mean()", "squares.sum()"),
+            "You summed": ("squares.mean()", "squares.sum()"),
         },
     )
+
+
+def test_the_checkers_agree_with_the_package():
+    scaled, shortcut = (checkers()[f"ex-validation-{name}"] for name in ("scaled", "shortcut"))
+    for X, y, fold, gamma in (case.values() for case in scaled.cases()):
+        splits = [(np.flatnonzero(fold != j), np.flatnonzero(fold == j)) for j in set(fold)]
+        found = nn.cross_validate(nn.Pipeline(nn.Standardizer(), nn.Ridge(gamma)), X, y, splits)
+        assert scaled.right(X, y, fold, gamma) == pytest.approx(found.error)
+    for X, y, gamma in (case.values() for case in shortcut.cases()):
+        h, error = shortcut.right(X, y, gamma)
+        assert h == pytest.approx(nn.Ridge(gamma).fit(X, y).leverages_)
+        refits = run("validation").cross_validate(nn.Ridge(gamma), X, y, nn.leave_one_out(len(y)))
+        assert error == pytest.approx(refits)
 
 
 def test_shortcut():
@@ -133,8 +145,9 @@ def quick_loo(X, y, gamma):
         "ex-validation-shortcut",
         other="""
 def quick_loo(X, y, gamma):
-    h = [nn.Ridge(gamma).fit(X, unit).predict(X) @ unit for unit in np.eye(len(y))]
-    return h, cross_validate(nn.Ridge(gamma), X, y, nn.leave_one_out(len(y)))
+    A = np.column_stack([X, np.ones(len(y))])
+    hat = A @ np.linalg.inv(A.T @ A + np.diag([gamma] * X.shape[1] + [0])) @ A.T
+    return list(hat.diagonal()), np.mean(((hat @ y - y) / (1 - hat.diagonal())) ** 2)
 """,
         wrong={
             "leave out the bias": (" + 1 / N", ""),

@@ -51,7 +51,7 @@ def ridge(X, y, gamma):
             "did not centre": ("X - x_mean, y - y_mean", "X, y"),
             "but not the inputs": ("X - x_mean", "X"),
             "already centred": ("X.mean(axis=0)", "np.zeros(X.shape[1])"),
-            "weights are right": (" - x_mean @ w", ""),
+            "bias is the mean target": (" - x_mean @ w", ""),
             "every entry": (" * np.eye(X.shape[1])", ""),
             "mean error": ("Xc.T @", "Xc.T / len(X) @"),
             "half as strong": ("gamma *", "0.5 * gamma *"),

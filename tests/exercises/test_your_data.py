@@ -42,7 +42,7 @@ def gain(simple, other, subject):
     return np.mean(simple - other), np.sqrt((np.var(a, ddof=1) + np.var(b, ddof=1)) / len(a))
 """,
             "number of subjects": ("np.sqrt(V)", "np.sqrt(len(subject))"),
-            "That is the standard deviation": (" / np.sqrt(V)", ""),
+            "is a standard deviation": (" / np.sqrt(V)", ""),
         },
     )
 
@@ -62,6 +62,7 @@ def rise(w, X, y, columns, order):
             "wrong sign": ("after - before", "before - after"),
             "only the first": ("in columns", "in columns[:1]"),
             "whole rows": ("shuffled[:, i] = X[order, i]", "shuffled = X[order]"),
+            "other way round": ("[:, i] = X[order, i]", "[order, i] = X[:, i]"),
             "to zero": ("X[order, i]", "0"),
         },
     )

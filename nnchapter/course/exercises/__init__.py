@@ -3,7 +3,7 @@
 import functools
 import importlib
 import pkgutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -25,10 +25,13 @@ class Shown(Verdict):
 
 @functools.cache
 def checkers() -> dict[str, Checker]:
-    modules = (
-        importlib.import_module(f".{m.name}", __name__) for m in pkgutil.iter_modules(__path__)
-    )
-    return {label: checker for module in modules for label, checker in module.CHECKERS.items()}
+    """Every checker, by label. An answer may call those before it in its chapter."""
+    found = {}
+    for module in pkgutil.iter_modules(__path__):
+        earlier: dict[str, Checker] = {}
+        for label, checker in importlib.import_module(f".{module.name}", __name__).CHECKERS.items():
+            found[label] = earlier[checker.name] = replace(checker, builds_on=dict(earlier))
+    return found
 
 
 def check(label: str, answer: Any) -> Verdict:

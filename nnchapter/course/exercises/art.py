@@ -35,6 +35,7 @@ def searches() -> Iterator[Case]:
     yield {"x": bits("111100")[0], "templates": bits("100000", "111000"), "rho": 0.2}
     yield {"x": bits("11111110")[0], "templates": bits("10000001"), "rho": 0.1}  # the free one wins
     yield {"x": bits("1111000")[0], "templates": bits("1000110"), "rho": 0.2}  # the free one ties
+    yield {"x": bits("111000")[0], "templates": bits("100111"), "rho": 0.3}  # it only just wins
     yield {"x": bits("110")[0], "templates": np.zeros((0, 3), int), "rho": 0.5}
     yield {"x": np.ones(25, int), "templates": bits("1" * 7 + "0" * 18), "rho": 0.28}  # exactly ρ
     for x in glyphs().X[3:]:
@@ -68,6 +69,7 @@ def search(
 def streams() -> Iterator[Case]:
     yield {"X": bits("1100", "0001", "1000", "0011"), "rho": 0.7}
     yield {"X": bits("1110", "0111", "0011"), "rho": 0.6}
+    yield {"X": bits("11110", "11101", "00011", "10111", "00010"), "rho": 0.45}  # both shrink
     for rho in (0.6, 0.8):
         yield {"X": glyphs().X, "rho": rho}
 
@@ -83,34 +85,6 @@ def one_pass(X: Any, rho: float, rule: str = "", all_ones: bool = False) -> Any:
             templates[J] = {"or": x | t, "copy": x, "keep": t}.get(rule, x & t)
     return templates
 
-
-SEARCH = Checker(
-    searches,
-    search,
-    {
-        "You ranked the categories by their overlap, or their match. A large template must pay "
-        "for its size: use the score.": partial(search, score="overlap"),
-        "Your score divides by the template's size alone, which is the case L = 1. Then all "
-        "templates inside the input tie.": partial(search, score="L = 1"),
-        "You divided the match by the template's size. Divide by the size of the input.": (
-            partial(search, divisor="template")
-        ),
-        "You rejected a match that equals the vigilance. The test is η ≥ ρ.": (
-            partial(search, test="strict")
-        ),
-        "You multiplied by ρ, and rounding rejected a match that equals it. Divide the overlap "
-        "by |x|, and compare that with ρ.": partial(search, test="product"),
-        "After a reset you went straight to the free neuron. The other categories get their "
-        "turn first.": partial(search, order="no second try"),
-        "You took the first category that passes the test. They are tried in order of score, "
-        "not of index.": partial(search, order="first"),
-        "On a tie you took the highest index. Reversing a sort reverses its ties too: sort the "
-        "negated scores instead.": partial(search, order="last tie"),
-        "You kept the free neuron as a last resort. It competes with the score |x| / (1 + d), "
-        "and can beat a template that would pass.": partial(search, free_last=True),
-    },
-    forbidden=("ART1",),
-)
 
 CHECKERS = {
     "ex-art-match": Checker(
@@ -131,8 +105,36 @@ CHECKERS = {
             "That is the choice score, which decides who is tried first. The match asks how much "
             "of the input was expected.": lambda x, t: 2 * (x @ t) / (1 + t.sum()),
         },
+        name="match",
     ),
-    "ex-art-search": SEARCH,
+    "ex-art-search": Checker(
+        searches,
+        search,
+        {
+            "You ranked the categories by their overlap, or their match. A large template must pay "
+            "for its size: use the score.": partial(search, score="overlap"),
+            "Your score divides by the template's size alone, which is the case L = 1. Then all "
+            "templates inside the input tie.": partial(search, score="L = 1"),
+            "You divided the match by the template's size. Divide by the size of the input.": (
+                partial(search, divisor="template")
+            ),
+            "You rejected a match that equals the vigilance. The test is η ≥ ρ.": (
+                partial(search, test="strict")
+            ),
+            "You multiplied by ρ, and rounding rejected a match that equals it. Divide the overlap "
+            "by |x|, and compare that with ρ.": partial(search, test="product"),
+            "After a reset you went straight to the free neuron. The other categories get their "
+            "turn first.": partial(search, order="no second try"),
+            "You took the first category that passes the test. They are tried in order of score, "
+            "not of index.": partial(search, order="first"),
+            "On a tie you took the highest index. Reversing a sort reverses its ties too: sort the "
+            "negated scores instead.": partial(search, order="last tie"),
+            "You kept the free neuron as a last resort. It competes with the score |x| / (1 + d), "
+            "and can beat a template that would pass.": partial(search, free_last=True),
+        },
+        forbidden=("ART1",),
+        name="search",
+    ),
     "ex-art-learn": Checker(
         streams,
         one_pass,
@@ -147,6 +149,6 @@ CHECKERS = {
             "of the input.": partial(one_pass, all_ones=True),
         },
         forbidden=("ART1",),
-        builds_on={"search": SEARCH},
+        name="one_pass",
     ),
 }

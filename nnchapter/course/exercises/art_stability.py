@@ -107,6 +107,7 @@ CHECKERS = {
             "You gave d C_max, the bound for an empty network. Ask how far Φ can still "
             "fall from its present value.": partial(potential, changes="from the start"),
         },
+        name="potential",
     ),
     "ex-art-stability-settle": Checker(
         lists,
@@ -126,6 +127,7 @@ CHECKERS = {
             "early: present every row, and then decide.": partial(settle, stop="cut short"),
         },
         forbidden=("ART1.fit",),
+        name="settle",
     ),
     "ex-art-stability-erosion": Checker(
         noises,
@@ -144,5 +146,6 @@ CHECKERS = {
             "You used one copy too many. The first of the n copies founds the category, and "
             "there are n - 1 after it.": partial(mean_size, one_more=True),
         },
+        name="mean_size",
     ),
 }

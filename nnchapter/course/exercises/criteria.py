@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...criteria import additive_aic, additive_bic, aic, bic, noise_variance
-from ..checking import Case, Checker
+from ...criteria import noise_variance
+from ..checking import Case, Checker, Slips, pick, with_slip
 
 
 def networks() -> Iterator[Case]:
@@ -23,24 +22,17 @@ def fits() -> Iterator[Case]:
         yield {"e": rng.normal(0, sigma, size=N), "P": P, "variance": sigma**2}
 
 
-def four_criteria(e: Any, P: int, variance: float, slip: str = "") -> tuple[float, ...]:
+def four_criteria(e: Any, P: int, variance: float, slips: Slips = ()) -> tuple[float, ...]:
     N = len(e)
-    fit = float(np.sum(e**2) if slip == "sum" else np.mean(e**2)), P, N
-    noise = {"squared": variance**2, "no N": variance * N, "own": noise_variance(*fit)}
-    additive = [form(*fit, noise.get(slip, variance)) for form in (additive_aic, additive_bic)]
-    if slip == "P + 1":
-        additive = [form(fit[0], P + 1, N, variance) for form in (additive_aic, additive_bic)]
-    likelihood = np.array([aic(*fit), bic(*fit)])
-    if slip == "log10":
-        additive[1] = fit[0] + math.log10(N) * variance * P / N
-        misfit = N * math.log10(2 * math.pi * fit[0]) + N
-        likelihood = misfit + np.array([2, math.log10(N)]) * (P + 1)
-    missing = {
-        "P": np.array([2, math.log(N)]),
-        "constants": N * math.log(2 * math.pi) + N,
-        "plus N": N,
-    }
-    return *additive, *(likelihood - missing.get(slip, 0))
+    E = float(np.sum(e**2) if "sum" in slips else np.mean(e**2))
+    noise = pick(slips, {"squared": variance**2, "own": noise_variance(E, P, N)}, variance)
+    log = math.log10 if "log10" in slips else math.log
+    charges = np.array([2, log(N)])
+    unit = noise if "no N" in slips else noise / N
+    misfit = N * log(E) if "constants" in slips else N * log(2 * math.pi * E)
+    misfit += pick(slips, {"constants": 0, "plus N": 0}, N)
+    additive = E + charges * unit * (P + ("P + 1" in slips))
+    return *additive, *(misfit + charges * (P + ("P" not in slips)))
 
 
 def contests() -> Iterator[Case]:
@@ -50,19 +42,19 @@ def contests() -> Iterator[Case]:
         ([1.0, 0.05, 2.5], [12, 18, 2], 30, 2.0),  # the winner has P > N/2
         ([9.0, 2.1, 1.9, 1.85], [1.5, 6.2, 11.8, 20.4], 100, math.log(100)),
         ([0.7, 3, 1.2, 1.0], [25, 2, 6, 12], 40, 2.0),  # one with P > N/2 comes first
+        ([2.0, 1.1, 0.9], [3, 10.3, 16], 21, 2.0),  # N/2 is not a whole number
     ]:
         yield {"E": np.array(E), "P": np.array(P), "N": N, "charge": charge}
 
 
-def choose_model(E: Any, P: Any, N: int, charge: float, slip: str = "") -> tuple[Any, float]:
-    allowed = {"largest": P < N, "strict": P < N / 2}.get(slip, P <= N / 2)
-    k = {"last": np.flatnonzero(allowed)[-1], "filtered": P[allowed].argmax()}.get(
-        slip, np.where(allowed, P, -1).argmax()
-    )
-    variance = {"own": E * N / (N - P), "raw": E[k]}.get(slip, noise_variance(E[k], P[k], N))
-    marks = E + (2 if slip == "always 2" else charge) * variance * P / N
-    best = (np.where(allowed, marks, np.inf) if slip == "half" else marks).argmin()
-    return P[best] if slip == "size" else best, marks[best]
+def choose_model(E: Any, P: Any, N: int, charge: float, slips: Slips = ()) -> tuple[Any, float]:
+    allowed = pick(slips, {"largest": P < N, "strict": P < N / 2}, P <= N / 2)
+    places = {"last": np.flatnonzero(allowed)[-1], "filtered": P[allowed].argmax()}
+    k = pick(slips, places, np.where(allowed, P, -1).argmax())
+    variance = pick(slips, {"own": E * N / (N - P), "raw": E[k]}, noise_variance(E[k], P[k], N))
+    marks = E + (2 if "always 2" in slips else charge) * variance * P / N
+    best = (np.where(allowed, marks, np.inf) if "half" in slips else marks).argmin()
+    return P[best] if "size" in slips else best, marks[best]
 
 
 CHECKERS = {
@@ -90,57 +82,62 @@ CHECKERS = {
                 lambda d, M, outputs: M * (d + 1) + outputs * (M + 1) + 1
             ),
         },
+        name="network_size",
+        forbidden=("MLP", "Architecture"),
     ),
     "ex-criteria-forms": Checker(
         fits,
         four_criteria,
         {
             "You used the sum of the squared errors. The training error is their mean.": (
-                partial(four_criteria, slip="sum")
+                with_slip(four_criteria, "sum")
             ),
-            "You squared the variance. It is σ² already.": partial(four_criteria, slip="squared"),
+            "You squared the variance. It is σ² already.": with_slip(four_criteria, "squared"),
             "Your additive charges are N times too large. They are added to a mean over the rows, "
-            "so divide them by N.": partial(four_criteria, slip="no N"),
+            "so divide them by N.": with_slip(four_criteria, "no N"),
             "You estimated the noise from this model's own errors, which turns AIC into FPE. Use "
-            "the variance that you are given.": partial(four_criteria, slip="own"),
+            "the variance that you are given.": with_slip(four_criteria, "own"),
             "You took logarithms to base 10. The formulas need the natural logarithm, np.log.": (
-                partial(four_criteria, slip="log10")
+                with_slip(four_criteria, "log10")
             ),
             "Your likelihood forms charge for P parameters, as statsmodels does. This book counts "
-            "the noise variance too, which makes P + 1.": partial(four_criteria, slip="P"),
+            "the noise variance too, which makes P + 1.": with_slip(four_criteria, "P"),
             "Your additive forms charge for P + 1 parameters. They are given the noise variance, "
-            "and do not fit it, so they pay for P.": partial(four_criteria, slip="P + 1"),
+            "and do not fit it, so they pay for P.": with_slip(four_criteria, "P + 1"),
             "Your likelihood forms drop the constants N ln(2π) + N. That ranks models the same "
-            "way, but the book's formula keeps them.": partial(four_criteria, slip="constants"),
-            "Your likelihood forms are too low by N. That term is what remains of the summed "
-            "squared error, divided by the fitted variance.": partial(four_criteria, slip="plus N"),
+            "way, but the book's formula keeps them.": with_slip(four_criteria, "constants"),
+            "Your likelihood forms lack the term N. It is what remains of the summed "
+            "squared error, divided by the fitted variance.": with_slip(four_criteria, "plus N"),
         },
+        name="four_criteria",
+        forbidden=("additive_aic", "additive_bic", "aic", "bic"),
     ),
     "ex-criteria-choose": Checker(
         contests,
         choose_model,
         {
             "Each of your candidates uses its own noise estimate, so a stiff one counts its bias "
-            "as noise. Make one estimate, and use it for all.": partial(choose_model, slip="own"),
+            "as noise. Make one estimate, and use it for all.": with_slip(choose_model, "own"),
             "You used a training error as the noise variance. The fit has absorbed some of the "
-            "noise, so multiply by N / (N - P).": partial(choose_model, slip="raw"),
+            "noise, so multiply by N / (N - P).": with_slip(choose_model, "raw"),
             "You estimated the noise from the largest candidate of all. It may leave too "
-            "few rows over: take the largest with P ≤ N/2.": partial(choose_model, slip="largest"),
+            "few rows over: take the largest with P ≤ N/2.": with_slip(choose_model, "largest"),
             "You estimated the noise from the last candidate with P ≤ N/2. They are not sorted, so "
-            "look for the largest.": partial(choose_model, slip="last"),
+            "look for the largest.": with_slip(choose_model, "last"),
             "You found the noise candidate's place in a filtered copy of P, and used it in the "
             "whole of E and P. Filter both alike, or neither.": (
-                partial(choose_model, slip="filtered")
+                with_slip(choose_model, "filtered")
             ),
             "A candidate with exactly N/2 parameters may supply the noise estimate too. Use <= in "
-            "place of <.": partial(choose_model, slip="strict"),
+            "place of <.": with_slip(choose_model, "strict"),
             "You charged 2 for each parameter, whatever the criterion. Use the charge that you are "
-            "given.": partial(choose_model, slip="always 2"),
+            "given.": with_slip(choose_model, "always 2"),
             "You let only the candidates with P ≤ N/2 compete. That limit is for the noise "
-            "estimate: any candidate may win.": partial(choose_model, slip="half"),
+            "estimate: any candidate may win.": with_slip(choose_model, "half"),
             "You returned the winner's number of parameters. Return its index in E.": (
-                partial(choose_model, slip="size")
+                with_slip(choose_model, "size")
             ),
         },
+        name="choose_model",
     ),
 }

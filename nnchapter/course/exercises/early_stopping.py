@@ -1,13 +1,12 @@
 """Early stopping."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...stopping import EarlyStopping, History
-from ..checking import Case, Checker
+from ..checking import Case, Checker, Slips, pick, with_slip
 from .networks import Net, descend, predict, samples, start
 
 
@@ -23,14 +22,15 @@ def curves_so_far() -> Iterator[Case]:
         yield {"validation": np.array(errors, float), "patience": patience}
 
 
-def steps_left(validation: Any, patience: int, slip: str = "") -> int:
-    lowest, waited = np.inf if slip == "no step 0" else validation[0], 0
+def steps_left(validation: Any, patience: int, slips: Slips = ()) -> int:
+    lowest, waited = np.inf if "no step 0" in slips else validation[0], 0
     for error in validation[1:]:
-        if error < lowest or (slip == "tie" and error == lowest):
-            lowest, waited = error, waited if slip == "no restart" else 0
+        if error < lowest or ("tie" in slips and error == lowest):
+            lowest, waited = error, waited if "no restart" in slips else 0
         else:
-            lowest, waited = error if slip == "previous" else lowest, waited + 1
-    return waited if slip == "waited" else patience - waited
+            lowest, waited = error if "previous" in slips else lowest, waited + 1
+    waited += pick(slips, {"soon": 1, "late": -1}, 0)
+    return waited if "waited" in slips else patience - waited
 
 
 def recorded_runs() -> Iterator[Case]:
@@ -46,6 +46,12 @@ def recorded_runs() -> Iterator[Case]:
         "k": 2,
         "threshold": 1.0,
     }
+    yield {  # at the first check the quotient equals the threshold, and so does not exceed it
+        "training": np.array([90.0, 60, 40, 30, 20, 10]),
+        "validation": np.array([96.0, 80, 64, 32, 48, 16]),
+        "k": 2,
+        "threshold": 0.0,
+    }
     rng = np.random.default_rng(0)
     for k in (3, 4, 5):
         for threshold in (0.1, 0.3, 1.0, 3.0, 1000.0):  # the last is never reached
@@ -60,17 +66,16 @@ def stop_by_pq(training: Any, validation: Any, k: int, threshold: float) -> tupl
     return rule.replay(History(training, validation))
 
 
-def wrong_pq(training: Any, validation: Any, k: int, threshold: float, slip: str) -> Any:
+def wrong_pq(training: Any, validation: Any, k: int, threshold: float, slips: Slips) -> Any:
     end = len(validation) - 1
-    for tau in range(k, len(validation), 1 if slip == "every step" else k):
-        seen = validation if slip == "future" else validation[: tau + 1]
+    for tau in range(k, len(validation), 1 if "every step" in slips else k):
+        seen = validation if "future" in slips else validation[: tau + 1]
         loss = 100 * (validation[tau] / seen.min() - 1)
-        first, last = {"long": (tau - k, tau), "early": (tau - k, tau - 1)}.get(
-            slip, (tau - k + 1, tau)
-        )
-        strip = (validation if slip == "validation" else training)[first : last + 1]
-        progress = (100 if slip == "100" else 1000) * (strip.mean() / strip.min() - 1)
-        if loss / progress > threshold:
+        strips = {"long": (tau - k, tau), "early": (tau - k, tau - 1)}
+        first, last = pick(slips, strips, (tau - k + 1, tau))
+        strip = (validation if "validation" in slips else training)[first : last + 1]
+        progress = (100 if "100" in slips else 1000) * (strip.mean() / strip.min() - 1)
+        if loss / progress > threshold or ("equal" in slips and loss / progress == threshold):
             end = tau
             break
     kept = {
@@ -78,7 +83,7 @@ def wrong_pq(training: Any, validation: Any, k: int, threshold: float, slip: str
         "keeps future": validation.argmin(),
         "omits last": validation[:end].argmin(),
     }
-    return end, kept.get(slip, validation[: end + 1].argmin())
+    return end, pick(slips, kept, validation[: end + 1].argmin())
 
 
 def trainings() -> Iterator[Case]:
@@ -103,6 +108,8 @@ def trainings() -> Iterator[Case]:
         X = rng.normal(size=(16, d))
         y = X.sum(axis=1) + 2 * rng.normal(size=16)
         yield case(X[:8], y[:8], X[8:], y[8:], 0.02, 4, 30)
+    # Step 0 is only just the best, so it must be measured in the same way as the others.
+    yield case(X[:10], y[:10], X[10:], -y[10:], 0.002, 2, 30)
 
 
 def train_and_stop(
@@ -113,29 +120,33 @@ def train_and_stop(
     alpha: float,
     patience: int,
     max_steps: int,
-    slip: str = "",
+    slips: Slips = (),
 ) -> Any:
     path, best = [np.zeros(X.shape[1])], 0
-    lowest = np.inf if slip == "no step 0" else np.mean(y_val**2)
+    lowest = np.inf if "no step 0" in slips else np.mean(y_val**2)
     for step in range(1, max_steps + 1):
-        w = path[-1] - alpha * X.T @ (X @ path[-1] - y) / (len(y) if slip == "mean" else 1)
+        w = path[-1] - alpha * X.T @ (X @ path[-1] - y) / (len(y) if "mean" in slips else 1)
         path.append(w)
         error = np.mean((X_val @ w - y_val) ** 2)
-        if error < lowest or (slip == "tie" and error == lowest):
+        if error < lowest or ("tie" in slips and error == lowest):
             lowest, best = error, step
-        if fired := step - best >= patience + (slip == "late"):
+        if fired := step - best >= patience + ("late" in slips):
             break
     lost = {"last": True, "no copy": best > 0, "no first copy": best == 0, "limit": not fired}
-    return path[-1 if lost.get(slip) else best], best if slip == "best step" else step
+    kept = -1 if any(lost.get(slip) for slip in slips) else best
+    return path[kept], best if "best step" in slips else step
 
 
 def watched_networks() -> Iterator[Case]:
     small, medium, large = samples()
 
-    def case(rows: Case, alpha: float, steps: int, share: float, patience: int) -> Case:
+    def case(
+        rows: Case, alpha: float, steps: int, share: float, patience: int, seed: int = 0
+    ) -> Case:
         """The outputs grow from 0 towards y, and the validation rows want that share of it."""
         watched = {"x_val": rows["x"][1:] + 0.5, "y_val": share * rows["y"][1:]}
-        return rows | {"alpha": alpha, "steps": steps, "seed": 0} | watched | {"patience": patience}
+        run = {"alpha": alpha, "steps": steps, "seed": seed}
+        return rows | run | watched | {"patience": patience}
 
     yield case(small, 0.05, 20, 0.5, 2)
     yield case(small, 0.05, 8, 0.5, 10)  # the limit ends the run, after the best step
@@ -144,6 +155,7 @@ def watched_networks() -> Iterator[Case]:
     yield case(medium, 0.1, 20, 0.75, 3)
     for patience in (1, 2):  # the steps overshoot to and fro, so every other one is worse
         yield case(large, 0.058, 20, 1, patience)
+    yield case(medium, 0.06, 20, 1, 3, seed=2)  # one more step of waiting would find a new best
 
 
 def train_with_stopping(
@@ -156,28 +168,29 @@ def train_with_stopping(
     x_val: Any,
     y_val: Any,
     patience: int,
-    slip: str = "",
+    slips: Slips = (),
 ) -> Net:
     def error(net: Net) -> float:
         return float(np.mean((predict(net, x_val) - y_val) ** 2))
 
     net = kept = start(M, seed)
-    lowest, waited = np.inf if slip == "no step 0" else error(net), 0
-    allowed = {"late": patience + 1, "never": np.inf}.get(slip, patience)
+    lowest, waited = np.inf if "no step 0" in slips else error(net), 0
+    allowed = pick(slips, {"late": patience + 1, "never": np.inf}, patience)
     for _ in range(steps):
         net = descend(net, x, y, alpha)
         if error(net) < lowest:
-            kept, lowest, waited = net, error(net), waited if slip == "no restart" else 0
+            kept, lowest, waited = net, error(net), waited if "no restart" in slips else 0
         else:
             waited += 1
         if waited >= allowed:
             break
-    return {
-        "last": net,
-        "limit": kept if waited >= allowed else net,
+    if "last" in slips or ("limit" in slips and waited < allowed):
+        return net
+    forgotten = {
         "no copy": (*net[:3], kept[3]),  # b0 is a number, which -= cannot change in place
         "no biases": (kept[0], net[1], kept[2], net[3]),
-    }.get(slip, kept)
+    }
+    return pick(slips, forgotten, kept)
 
 
 CHECKERS = {
@@ -186,50 +199,55 @@ CHECKERS = {
         steps_left,
         {
             "You stop one step too soon. The array starts at step 0, so the latest step is its "
-            "length minus 1.": lambda validation, patience: steps_left(validation, patience) - 1,
+            "length minus 1.": with_slip(steps_left, "soon"),
             "You wait one step too long. The rule fires as soon as the steps since the best "
-            "equal the patience.": (
-                lambda validation, patience: steps_left(validation, patience) + 1
-            ),
+            "equal the patience.": (with_slip(steps_left, "late")),
             "You let a tie start the count again. A new best must be strictly lower.": (
-                partial(steps_left, slip="tie")
+                with_slip(steps_left, "tie")
             ),
             "You left out step 0. The starting weights can be the best of all.": (
-                partial(steps_left, slip="no step 0")
+                with_slip(steps_left, "no step 0")
             ),
             "You compared each error with the one before it. A fall starts the count again only "
-            "if it beats the best so far.": partial(steps_left, slip="previous"),
+            "if it beats the best so far.": with_slip(steps_left, "previous"),
             "You counted all the steps that failed to improve. Each new best sets the count back "
-            "to 0.": partial(steps_left, slip="no restart"),
-            "That is the number of steps since the best. Subtract it from the patience.": (
-                partial(steps_left, slip="waited")
+            "to 0.": with_slip(steps_left, "no restart"),
+            "You returned the number of steps since the best. Subtract it from the patience.": (
+                with_slip(steps_left, "waited")
             ),
         },
+        name="steps_left",
+        forbidden=("EarlyStopping",),
     ),
     "ex-early-stopping-pq": Checker(
         recorded_runs,
         stop_by_pq,
         {
             "You checked the rule at every step. Check it only at the ends of the strips: k, 2k, "
-            "and so on.": partial(wrong_pq, slip="every step"),
+            "and so on.": with_slip(wrong_pq, "every step"),
             "Your loss uses the lowest error of the whole curve, which may still lie in the "
-            "future. Use the lowest so far.": partial(wrong_pq, slip="future"),
+            "future. Use the lowest so far.": with_slip(wrong_pq, "future"),
             "Your strip has k + 1 errors. Step τ - k belongs to the strip before.": (
-                partial(wrong_pq, slip="long")
+                with_slip(wrong_pq, "long")
             ),
             "Your strip is one step early. A slice leaves out its end, so it must run up to "
-            "τ + 1.": partial(wrong_pq, slip="early"),
+            "τ + 1.": with_slip(wrong_pq, "early"),
             "You measured the progress on the validation errors. It asks whether training is "
-            "still moving, so use the training errors.": partial(wrong_pq, slip="validation"),
+            "still moving, so use the training errors.": with_slip(wrong_pq, "validation"),
             "Your quotient is ten times too large. The loss has the factor 100, but the progress "
-            "has 1000.": partial(wrong_pq, slip="100"),
+            "has 1000.": with_slip(wrong_pq, "100"),
+            "You stopped at a quotient that only equals the threshold. It must exceed it.": (
+                with_slip(wrong_pq, "equal")
+            ),
             "You kept the last step. Whichever rule ends the run, go back to the step with the "
-            "lowest validation error.": partial(wrong_pq, slip="keeps last"),
+            "lowest validation error.": with_slip(wrong_pq, "keeps last"),
             "You kept the best step of the whole curve, even if training ended before it. Choose "
-            "among the steps that were taken.": partial(wrong_pq, slip="keeps future"),
+            "among the steps that were taken.": with_slip(wrong_pq, "keeps future"),
             "You never keep the step at which training ends, but it can be the best. A slice "
-            "leaves out its end, so go one further.": partial(wrong_pq, slip="omits last"),
+            "leaves out its end, so go one further.": with_slip(wrong_pq, "omits last"),
         },
+        name="stop_by_pq",
+        forbidden=("EarlyStopping",),
     ),
     "ex-early-stopping-loop": Checker(
         trainings,
@@ -237,26 +255,28 @@ CHECKERS = {
         {
             "You returned the last weights in place of the best. Either you did not go back to "
             "them, or you remembered w without a copy, and -= went on changing it. Keep w.copy(), "
-            "and return that.": partial(train_and_stop, slip="last"),
+            "and return that.": with_slip(train_and_stop, "last"),
             "At a new best you remembered the array itself, so later steps changed it into the "
-            "last weights. Remember w.copy().": partial(train_and_stop, slip="no copy"),
+            "last weights. Remember w.copy().": with_slip(train_and_stop, "no copy"),
             "When no step improves, you return the last weights. The starting weights need a copy "
-            "too, or training changes them.": partial(train_and_stop, slip="no first copy"),
+            "too, or training changes them.": with_slip(train_and_stop, "no first copy"),
             "When the step limit ends the run, you return the last weights. Go back to the best "
-            "ones then too.": partial(train_and_stop, slip="limit"),
+            "ones then too.": with_slip(train_and_stop, "limit"),
             "You left out step 0. Measure the starting weights before the loop: if no step beats "
-            "them, they are the answer.": partial(train_and_stop, slip="no step 0"),
+            "them, they are the answer.": with_slip(train_and_stop, "no step 0"),
             "You let a tie replace the best weights. A new best must be strictly lower.": (
-                partial(train_and_stop, slip="tie")
+                with_slip(train_and_stop, "tie")
             ),
             "You wait one step too long. Stop as soon as the steps since the best equal the "
-            "patience.": partial(train_and_stop, slip="late"),
+            "patience.": with_slip(train_and_stop, "late"),
             "Your second result is the step of the best weights. Return the number of steps "
-            "taken in all, with those spent waiting.": partial(train_and_stop, slip="best step"),
+            "taken in all, with those spent waiting.": with_slip(train_and_stop, "best step"),
             "You averaged the gradient over the rows. E is a sum, so do not divide by N.": (
-                partial(train_and_stop, slip="mean")
+                with_slip(train_and_stop, "mean")
             ),
         },
+        name="train_and_stop",
+        forbidden=("EarlyStopping",),
     ),
     "ex-early-stopping-network": Checker(
         watched_networks,
@@ -266,22 +286,24 @@ CHECKERS = {
             "error on x_val and y_val, not the training error, and keep the best network.": (
                 lambda x, y, M, alpha, steps, seed, *_: descend(start(M, seed), x, y, alpha, steps)
             ),
-            "You stop at the right moment, but return the last network. Return the one that you "
-            "remembered at the best step.": partial(train_with_stopping, slip="last"),
+            "You return the last network, and not the best. Return the one that you "
+            "remembered at the best step.": with_slip(train_with_stopping, "last"),
             "When the step limit ends the run, you return the last network. Go back to the best "
-            "one then too.": partial(train_with_stopping, slip="limit"),
+            "one then too.": with_slip(train_with_stopping, "limit"),
             "Your steps use -=, which goes on changing the arrays that you remembered. Remember "
-            "copies, or write w = w - ...": partial(train_with_stopping, slip="no copy"),
+            "copies, or write w = w - ...": with_slip(train_with_stopping, "no copy"),
             "You went back to the best weights, but kept the last biases. Remember all four "
-            "parameters.": partial(train_with_stopping, slip="no biases"),
+            "parameters.": with_slip(train_with_stopping, "no biases"),
             "You left out step 0. Measure the start before the loop: if no step beats it, it is "
-            "the answer.": partial(train_with_stopping, slip="no step 0"),
+            "the answer.": with_slip(train_with_stopping, "no step 0"),
             "You wait one step too long. Stop as soon as the steps since the best equal the "
-            "patience.": partial(train_with_stopping, slip="late"),
-            "You keep the best network, but always run to the step limit. Leave the loop when the "
-            "patience runs out.": partial(train_with_stopping, slip="never"),
+            "patience.": with_slip(train_with_stopping, "late"),
+            "You always run to the step limit. Leave the loop when the "
+            "patience runs out.": with_slip(train_with_stopping, "never"),
             "You counted all the steps that failed to improve. Each new best sets the count back "
-            "to 0.": partial(train_with_stopping, slip="no restart"),
+            "to 0.": with_slip(train_with_stopping, "no restart"),
         },
+        name="train_with_stopping",
+        forbidden=("EarlyStopping",),
     ),
 }

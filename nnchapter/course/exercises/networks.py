@@ -1,14 +1,15 @@
 """A primer on networks and overfitting."""
 
+import math
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..checking import Case, Checker
+from ..checking import Case, Checker, Slips, pick, with_slip
 
 Net = tuple[Any, Any, Any, Any]  # the weights in, their biases, the weights out, the output bias
+READY_MADE = ("MLP", "Architecture", "backward")  # the last is PyTorch's
 
 
 def networks() -> Iterator[Case]:
@@ -25,11 +26,12 @@ def networks() -> Iterator[Case]:
         yield {name: rng.normal(size=shape) for name, shape in shapes.items()} | {"b0": -0.7}
 
 
-def forward(X: Any, W: Any, b: Any, v: Any, b0: float, slip: str = "") -> Any:
-    a = X @ (W if slip == "transposed" else W.T)
-    hidden = {"linear": a + b, "b outside": np.tanh(a) + b, "no b": np.tanh(a)}
-    f = hidden.get(slip, np.tanh(a + b)) @ v + b0
-    return {"squashed": np.tanh(f), "no b0": f - b0, "many b0": f + (len(v) - 1) * b0}.get(slip, f)
+def forward(X: Any, W: Any, b: Any, v: Any, b0: float, slips: Slips = ()) -> Any:
+    a = X @ (W if "transposed" in slips else W.T)
+    inside, outside = pick(slips, {"b outside": (0, b), "no b": (0, 0)}, (b, 0))
+    z = (a + inside if "linear" in slips else np.tanh(a + inside)) + outside
+    f = z @ v + b0 * pick(slips, {"no b0": 0, "many b0": len(v)}, 1)
+    return np.tanh(f) if "squashed" in slips else f
 
 
 def networks_with_targets() -> Iterator[Case]:
@@ -37,31 +39,37 @@ def networks_with_targets() -> Iterator[Case]:
         yield {"X": case["X"], "y": np.arange(len(case["X"])) - 1.0} | case
 
 
-def backpropagate(X: Any, y: Any, W: Any, b: Any, v: Any, b0: float, slip: str = "") -> Any:
+def scale_of_errors(slips: Slips, N: int) -> float:
+    factors = {"sign": -1, "mean": 1 / N, "double": 2}
+    return math.prod(factors.get(slip, 1) for slip in slips)
+
+
+def backpropagate(X: Any, y: Any, W: Any, b: Any, v: Any, b0: float, slips: Slips = ()) -> Any:
     z = np.tanh(X @ W.T + b)
-    e = (z @ v + b0 - y) * {"sign": -1, "mean": 1 / len(y), "double": 2}.get(slip, 1)
+    e = (z @ v + b0 - y) * scale_of_errors(slips, len(y))
     slopes = {"no slope": np.ones_like(z), "twice": 1 - np.tanh(z) ** 2, "logistic": z * (1 - z)}
-    delta = np.outer(e, 1 if slip == "no v" else v) * slopes.get(slip, 1 - z**2)
-    return X.T @ delta if slip == "transposed" else delta.T @ X, delta.sum(axis=0), e @ z, e.sum()
+    delta = np.outer(e, 1 if "no v" in slips else v) * pick(slips, slopes, 1 - z**2)
+    dW = delta.T @ X
+    return dW.T if "transposed" in slips else dW, delta.sum(axis=0), e @ z, e.sum()
 
 
 def starts() -> Iterator[Case]:
-    for case, steps in zip(networks_with_targets(), (2, 1, 5, 20), strict=True):
-        yield case | {"alpha": 0.01, "steps": steps}
+    runs = (0.01, 2), (0.03, 1), (0.02, 5), (0.005, 20)
+    for case, (alpha, steps) in zip(networks_with_targets(), runs, strict=True):
+        yield case | {"alpha": alpha, "steps": steps}
 
 
 def train_on_table(
-    X: Any, y: Any, W: Any, b: Any, v: Any, b0: float, alpha: float, steps: int, slip: str = ""
+    X: Any, y: Any, W: Any, b: Any, v: Any, b0: float, alpha: float, steps: int, slips: Slips = ()
 ) -> Net:
-    first = backpropagate(X, y, W, b, v, b0)
-    for _ in range({"one step": 1, "one short": steps - 1}.get(slip, steps)):
-        dW, db, dv, db0 = first if slip == "stale" else backpropagate(X, y, W, b, v, b0, slip)
-        if slip == "new v":
-            z = np.tanh(X @ W.T + b)
-            delta = np.outer(z @ v + b0 - y, v - alpha * dv) * (1 - z**2)
-            dW, db = delta.T @ X, delta.sum(axis=0)
+    first = backpropagate(X, y, W, b, v, b0, slips)
+    for _ in range(pick(slips, {"one step": 1, "one short": steps - 1}, steps)):
+        dW, db, dv, db0 = first if "stale" in slips else backpropagate(X, y, W, b, v, b0, slips)
+        if "new v" in slips:  # δ is proportional to v
+            change = 1 - alpha * dv / v
+            dW, db = dW * change[:, None], db * change
         W, v = W - alpha * dW, v - alpha * dv
-        if slip != "no biases":
+        if "no biases" not in slips:
             b, b0 = b - alpha * db, b0 - alpha * db0
     return W, b, v, b0
 
@@ -101,14 +109,14 @@ def bundles() -> Iterator[Case]:
         yield {"F": rng.normal(size=(fits, inputs)), "h": rng.normal(size=inputs), "sigma": 0.3}
 
 
-def decompose(F: Any, h: Any, sigma: float, slip: str = "") -> Any:
+def decompose(F: Any, h: Any, sigma: float, slips: Slips = ()) -> Any:
     bias, excess = F.mean(axis=0) - h, np.mean((F - h) ** 2, axis=0)
-    squared_bias = {"unsquared": bias, "squared first": excess}.get(slip, bias**2)
+    squared_bias = pick(slips, {"unsquared": bias, "squared first": excess}, bias**2)
     variances = {"one less": F.var(axis=0, ddof=1), "root": F.std(axis=0), "from truth": excess}
-    variance = variances.get(slip, F.var(axis=0))
-    noise = {"no noise": 0, "sigma": sigma}.get(slip, sigma**2)
+    variance = pick(slips, variances, F.var(axis=0))
+    noise = pick(slips, {"no noise": 0, "sigma": sigma}, sigma**2)
     parts = squared_bias, variance, squared_bias + variance + noise
-    return tuple(part.mean() for part in parts) if slip == "averaged" else parts
+    return tuple(part.mean() for part in parts) if "averaged" in slips else parts
 
 
 CHECKERS = {
@@ -117,45 +125,49 @@ CHECKERS = {
         forward,
         {
             "You left out the tanh, so your network is a linear model. Apply it to each hidden "
-            "neuron's sum.": partial(forward, slip="linear"),
+            "neuron's sum.": with_slip(forward, "linear"),
             "You added the hidden biases after the tanh. They belong inside it, where they move "
-            "each step sideways.": partial(forward, slip="b outside"),
+            "each step sideways.": with_slip(forward, "b outside"),
             "You left out the hidden biases. Add b to the sums, before the tanh.": (
-                partial(forward, slip="no b")
+                with_slip(forward, "no b")
             ),
             "You applied tanh to the output too, which traps it between -1 and 1. Only the hidden "
-            "neurons have one.": partial(forward, slip="squashed"),
-            "You left out the output bias. Add b0 at the end.": partial(forward, slip="no b0"),
+            "neurons have one.": with_slip(forward, "squashed"),
+            "You left out the output bias. Add b0 at the end.": with_slip(forward, "no b0"),
             "You added b0 once for each neuron. Add it once, after the sum over the neurons.": (
-                partial(forward, slip="many b0")
+                with_slip(forward, "many b0")
             ),
             "You read W the wrong way round. It has a row for each neuron and a column for each "
-            "input, so X must be multiplied by its transpose.": partial(forward, slip="transposed"),
+            "input, so X must be multiplied by its transpose.": with_slip(forward, "transposed"),
         },
+        name="forward",
+        forbidden=READY_MADE,
     ),
     "ex-networks-gradient": Checker(
         networks_with_targets,
         backpropagate,
         {
-            "Every sign is reversed, so descent would climb. The error of a row is the output "
-            "minus the target.": partial(backpropagate, slip="sign"),
+            "You reversed every sign, so descent would climb. The error of a row is the output "
+            "minus the target.": with_slip(backpropagate, "sign"),
             "You averaged over the rows. E is a sum, so its derivatives are sums too.": (
-                partial(backpropagate, slip="mean")
+                with_slip(backpropagate, "mean")
             ),
-            "Your derivatives are twice too large. The ½ in E cancels the 2 from the square.": (
-                partial(backpropagate, slip="double")
+            "You doubled the derivatives. The ½ in E cancels the 2 from the square.": (
+                with_slip(backpropagate, "double")
             ),
             "You left out the slope of tanh. On its way back through a neuron, the error is "
-            "multiplied by 1 - z².": partial(backpropagate, slip="no slope"),
+            "multiplied by 1 - z².": with_slip(backpropagate, "no slope"),
             "You applied tanh twice. z is already the tanh of the sum, so the slope is just "
-            "1 - z².": partial(backpropagate, slip="twice"),
+            "1 - z².": with_slip(backpropagate, "twice"),
             "You used z(1 - z), which is the slope of a different curve, the logistic. The slope "
-            "of tanh is 1 - z².": partial(backpropagate, slip="logistic"),
+            "of tanh is 1 - z².": with_slip(backpropagate, "logistic"),
             "Your δ lacks the factor v. A neuron is to blame only as far as it moves "
-            "the output, so multiply by its v.": partial(backpropagate, slip="no v"),
+            "the output, so multiply by its v.": with_slip(backpropagate, "no v"),
             "Your derivative for W is transposed. Like W, it needs a row for each neuron and a "
-            "column for each input.": partial(backpropagate, slip="transposed"),
+            "column for each input.": with_slip(backpropagate, "transposed"),
         },
+        name="backpropagate",
+        forbidden=READY_MADE,
     ),
     "ex-networks-train": Checker(
         starts,
@@ -164,53 +176,54 @@ CHECKERS = {
             "You returned the start. Each step must replace the four parameters by their new "
             "values.": lambda X, y, W, b, v, b0, alpha, steps: (W, b, v, b0),
             "You took only one step. Repeat it in a loop, and return after the loop has ended.": (
-                partial(train_on_table, slip="one step")
+                with_slip(train_on_table, "one step")
             ),
             "You took one step too few. range(steps) has exactly that many entries.": (
-                partial(train_on_table, slip="one short")
+                with_slip(train_on_table, "one short")
             ),
             "You used the first gradient for every step. It changes as the parameters move, so the "
-            "forward and backward passes go inside the loop.": (
-                partial(train_on_table, slip="stale")
-            ),
+            "forward and backward passes go inside the loop.": (with_slip(train_on_table, "stale")),
             "You moved v before finding δ. All four derivatives belong to the old parameters, so "
-            "go backward first, and step afterwards.": partial(train_on_table, slip="new v"),
+            "go backward first, and step afterwards.": with_slip(train_on_table, "new v"),
             "Your biases never move. b and b0 are trained just as the weights are.": (
-                partial(train_on_table, slip="no biases")
+                with_slip(train_on_table, "no biases")
             ),
             "Your steps climb the error. The error of a row is the output minus the target, and "
-            "the gradient is subtracted.": partial(train_on_table, slip="sign"),
+            "the gradient is subtracted.": with_slip(train_on_table, "sign"),
             "You averaged the gradient over the rows. E is a sum, so do not divide by N.": (
-                partial(train_on_table, slip="mean")
+                with_slip(train_on_table, "mean")
             ),
             "Your δ lacks the slope of tanh. Multiply it by 1 - z².": (
-                partial(train_on_table, slip="no slope")
+                with_slip(train_on_table, "no slope")
             ),
         },
+        name="train_on_table",
+        forbidden=READY_MADE,
     ),
     "ex-networks-decompose": Checker(
         bundles,
         decompose,
         {
             "You did not square the bias. It is its square that adds to the error.": (
-                partial(decompose, slip="unsquared")
+                with_slip(decompose, "unsquared")
             ),
             "Your squared bias is the whole excess error. Average the fits first, and only then "
-            "subtract the truth and square.": partial(decompose, slip="squared first"),
+            "subtract the truth and square.": with_slip(decompose, "squared first"),
             "Your variance divides by one less than the number of fits. Here it is a plain mean, "
-            "so that the parts add up exactly.": partial(decompose, slip="one less"),
+            "so that the parts add up exactly.": with_slip(decompose, "one less"),
             "You gave the standard deviation of the fits. The variance is its square.": (
-                partial(decompose, slip="root")
+                with_slip(decompose, "root")
             ),
             "You measured the variance around the truth, which counts the bias again. Measure it "
-            "around the average fit.": partial(decompose, slip="from truth"),
-            "Your third result is the excess error. A new target brings its own noise, so add the "
-            "variance of that.": partial(decompose, slip="no noise"),
+            "around the average fit.": with_slip(decompose, "from truth"),
+            "Your third result leaves out the noise. A new target brings its own, so add the "
+            "variance of that.": with_slip(decompose, "no noise"),
             "You added sigma, which is a standard deviation. The noise adds its variance, σ².": (
-                partial(decompose, slip="sigma")
+                with_slip(decompose, "sigma")
             ),
             "You averaged over the inputs as well. Average only over the fits, so that each "
-            "result has an entry for each input.": partial(decompose, slip="averaged"),
+            "result has an entry for each input.": with_slip(decompose, "averaged"),
         },
+        name="decompose",
     ),
 }

@@ -9,9 +9,10 @@ import numpy as np
 from ...normalization import Standardizer
 from ...pca import PCA
 from ..checking import Case, Checker
+from .pca import READY_MADE as READY_MADE_PCA
 from .pca import cloud
 
-READY_MADE = ("Standardizer", "StandardScaler", "mean_and_scale", "PCA", "principal_axes")
+READY_MADE = ("Standardizer", "StandardScaler", "mean_and_scale", *READY_MADE_PCA)
 
 
 def splits() -> Iterator[Case]:
@@ -24,6 +25,7 @@ def patients() -> Iterator[Case]:
     train = np.array([[30.0, 7], [40, 3], [50, 5]])
     yield {"train": train, "test": np.array([[80.0, 4], [60, 9]])}
     yield from splits()
+    yield {"train": train, "test": np.array([[20.0, 8]])}
 
 
 def standardise(train: Any, test: Any) -> tuple[Any, Any]:
@@ -52,6 +54,7 @@ def valleys() -> Iterator[Case]:
     yield {"X": np.array([[2.0, 1], [1, 2], [0, 0]]), "epsilon": 0.01}  # the eigenvalues: 9 and 1
     for N, d, epsilon in [(6, 2, 0.1), (12, 3, 0.001), (30, 2, 0.5)]:
         yield {"X": cloud(N, d), "epsilon": epsilon}
+    yield {"X": np.random.default_rng(0).normal(size=(8, 4)), "epsilon": 0.05}  # mixed signs
 
 
 def steps_needed(
@@ -95,31 +98,30 @@ def whiten(train: Any, test: Any, source: str = "", centring: str = "", divisor:
     return scores / divisors.get(divisor, sigma)
 
 
-STANDARDISE = Checker(
-    patients,
-    standardise,
-    {
-        "Your scaler saw the held-out rows, so they are no longer an independent test. Learn "
-        "the mean and σ from train alone.": partial(misscale, source="leak"),
-        "You gave the test rows their own statistics, which hides how they differ from the "
-        "training rows. Reuse those of train.": partial(misscale, source="own"),
-        "Your variance divides by N, as numpy does unless told otherwise. The book "
-        "divides by N - 1: pass ddof=1.": partial(misscale, ddof=0),
-        "You divided by the variance. Divide by its square root, which has the unit of the "
-        "column.": partial(misscale, power=2),
-        "You did not centre. Subtract each column's training mean before you divide.": partial(
-            misscale, uncentred=True
-        ),
-        "The test rows came back unchanged. If you overwrote train first, its mean was by then "
-        "0 and its σ was 1: save both beforehand.": partial(misscale, source="overwritten"),
-        "You used one mean and one σ for the whole table. Each column needs its own: use "
-        "axis=0.": partial(misscale, axis=None),
-    },
-    forbidden=READY_MADE,
-)
-
 CHECKERS = {
-    "ex-normalization-standardise": STANDARDISE,
+    "ex-normalization-standardise": Checker(
+        patients,
+        standardise,
+        {
+            "Your scaler saw the held-out rows, so they are no longer an independent test. Learn "
+            "the mean and σ from train alone.": partial(misscale, source="leak"),
+            "You gave the test rows their own statistics, which hides how they differ from the "
+            "training rows. Reuse those of train.": partial(misscale, source="own"),
+            "Your variance divides by N, as numpy does unless told otherwise. The book "
+            "divides by N - 1: pass ddof=1.": partial(misscale, ddof=0),
+            "You divided by the variance. Divide by its square root, which has the unit of the "
+            "column.": partial(misscale, power=2),
+            "You did not centre. Subtract each column's training mean before you divide.": partial(
+                misscale, uncentred=True
+            ),
+            "The test rows came back unchanged. If you overwrote train first, its mean was by then "
+            "0 and its σ was 1: save both beforehand.": partial(misscale, source="overwritten"),
+            "You used one mean and one σ for the whole table. Each column needs its own: use "
+            "axis=0.": partial(misscale, axis=None),
+        },
+        forbidden=READY_MADE,
+        name="standardise",
+    ),
     "ex-normalization-steps": Checker(
         valleys,
         steps_needed,
@@ -144,6 +146,7 @@ CHECKERS = {
                 steps_needed, rounding="unrounded"
             ),
         },
+        name="steps_needed",
     ),
     "ex-normalization-whiten": Checker(
         tilted,
@@ -172,6 +175,6 @@ CHECKERS = {
         # Two whitenings differ by a rotation or reflection, which keeps the rows' dot products.
         canonical=lambda Z: Z @ Z.T,
         forbidden=READY_MADE,
-        builds_on={"standardise": STANDARDISE},
+        name="whiten",
     ),
 }

@@ -11,13 +11,14 @@ from ..checking import Case, Checker
 
 # The mean is (5, 10), the axes are (0.8, 0.6) and (-0.6, 0.8), and the eigenvalues are 200 and 50.
 SMALL = np.array([[13.0, 16], [-3, 4], [2, 14], [8, 6]])
-READY_MADE = ("PCA", "principal_axes")
+READY_MADE = ("PCA", "principal_axes", "IncrementalPCA", "TruncatedSVD")
 
 
 def cloud(N: int, d: int) -> Any:
-    """Correlated columns, away from the origin."""
+    """Correlated columns, away from the origin on both sides."""
     rng = np.random.default_rng([N, d])
-    return (rng.normal(size=(N, d)) @ rng.normal(size=(d, d)) + rng.uniform(2, 9, d)).round(1)
+    spread = rng.normal(size=(N, d)) @ rng.normal(size=(d, d))
+    return (spread + rng.uniform(2, 9, d) * (-1) ** np.arange(d)).round(1)
 
 
 def tables() -> Iterator[Case]:
@@ -90,33 +91,32 @@ def choose_M(
     return M, factor * (lam[:M] if kept else lam[M:]).sum()
 
 
-COMPONENTS = Checker(
-    tables,
-    lambda X, M: PCA(M).fit(X).components_,
-    {
-        "You did not centre, so your first axis is drawn towards the mean. Subtract each "
-        "column's mean first.": partial(leading_axes, mean="uncentred"),
-        "You subtracted one mean from the whole table. Each column has its own: use "
-        "axis=0.": partial(leading_axes, mean="one mean"),
-        "You subtracted the mean of each row. The mean point has an entry for each column: use "
-        "axis=0.": partial(leading_axes, mean="row means"),
-        "You also scaled the columns, which changes the components. Here we only centre "
-        "them.": partial(leading_axes, scaled=True),
-        "You kept the directions of least variance. eigh puts the smallest eigenvalue first, "
-        "and svd the largest.": partial(leading_axes, take="smallest"),
-        "You took rows of the matrix from eigh. Its eigenvectors are its columns, so transpose "
-        "it first.": partial(leading_axes, take="eigh rows"),
-        "You took columns of the third result of svd. It is already transposed, so the "
-        "components are its rows.": partial(leading_axes, take="svd columns"),
-        "You returned the components as your columns. Transpose the result, so that "
-        "each is a row.": partial(leading_axes, columns=True),
-    },
-    canonical=without_signs,
-    forbidden=READY_MADE,
-)
-
 CHECKERS = {
-    "ex-pca-components": COMPONENTS,
+    "ex-pca-components": Checker(
+        tables,
+        lambda X, M: PCA(M).fit(X).components_,
+        {
+            "You did not centre, so your first axis is drawn towards the mean. Subtract each "
+            "column's mean first.": partial(leading_axes, mean="uncentred"),
+            "You subtracted one mean from the whole table. Each column has its own: use "
+            "axis=0.": partial(leading_axes, mean="one mean"),
+            "You subtracted the mean of each row. The mean point has an entry for each column: use "
+            "axis=0.": partial(leading_axes, mean="row means"),
+            "You also scaled the columns, which changes the components. Here we only centre "
+            "them.": partial(leading_axes, scaled=True),
+            "You kept the directions of least variance. eigh puts the smallest eigenvalue first, "
+            "and svd the largest.": partial(leading_axes, take="smallest"),
+            "You took rows of the matrix from eigh. Its eigenvectors are its columns, so transpose "
+            "it first.": partial(leading_axes, take="eigh rows"),
+            "You took columns of the third result of svd. It is already transposed, so the "
+            "components are its rows.": partial(leading_axes, take="svd columns"),
+            "You returned the components as your columns. Transpose the result, so that "
+            "each is a row.": partial(leading_axes, columns=True),
+        },
+        canonical=without_signs,
+        forbidden=READY_MADE,
+        name="leading_axes",
+    ),
     "ex-pca-rebuild": Checker(
         arrivals,
         stand_ins,
@@ -141,7 +141,7 @@ CHECKERS = {
             "Measure the error of the new rows.": partial(stand_ins, error="theorem"),
         },
         forbidden=READY_MADE,
-        builds_on={"leading_axes": COMPONENTS},
+        name="stand_ins",
     ),
     "ex-pca-choose": Checker(
         demands,
@@ -167,5 +167,6 @@ CHECKERS = {
             ),
         },
         forbidden=READY_MADE,
+        name="choose_M",
     ),
 }

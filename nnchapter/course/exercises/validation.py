@@ -1,15 +1,16 @@
 """Validation estimates."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...linear import Ridge
 from ...splits import k_fold
-from ..checking import Case, Checker, outcome
+from ..checking import Case, Checker, Slips, outcome, pick, with_slip
 from .networks import descend, predict, samples, start
+
+READY_MADE = ("cross_val", "Pipeline")
 
 
 def deals() -> Iterator[Case]:
@@ -17,10 +18,10 @@ def deals() -> Iterator[Case]:
         yield {"N": N, "Q": Q, "seed": seed}
 
 
-def fold_numbers(N: int, Q: int, seed: int, slip: str = "") -> Any:
+def fold_numbers(N: int, Q: int, seed: int, slips: Slips = ()) -> Any:
     rng, fold = np.random.default_rng(seed), k_fold(N, Q, seed=seed).fold
     blocks = rng.permutation(N) // (N // Q)
-    return {
+    unfair = {
         "sorted": np.sort(fold),
         "in turn": np.arange(N) % Q,
         "independent": np.random.default_rng(seed).integers(Q, size=N),
@@ -28,7 +29,8 @@ def fold_numbers(N: int, Q: int, seed: int, slip: str = "") -> Any:
         "extra fold": blocks,
         "dropped": blocks[blocks < Q],
         "from 1": fold + 1,
-    }.get(slip, fold)
+    }
+    return pick(slips, unfair, fold)
 
 
 def kind_of_deal(fold: Any) -> Any:
@@ -59,30 +61,39 @@ class DealChecker(Checker):
                 "Your deals are fair, but two different seeds gave the same one. Pass the argument "
                 "seed to np.random.default_rng."
             )
+        if np.count_nonzero(np.diff(np.ravel(first))) < len(np.ravel(first)) / 2:
+            return "wrong", (
+                "Your folds have the right sizes, but most rows share a fold with their "
+                "neighbours. Shuffle all the rows, with the generator's permutation."
+            )
         return verdict
 
 
 def folded_samples() -> Iterator[Case]:
     for case, Q in zip(samples(), (2, 4, 3), strict=True):  # no Q divides its N
         fold = k_fold(len(case["y"]), Q).fold
-        yield case | {"alpha": 0.02, "steps": 10, "seed": Q + 3, "fold": fold}
+        yield case | {"alpha": 0.01 * Q, "steps": 14 - 2 * Q, "seed": Q + 3, "fold": fold}
 
 
 def train_in_folds(
-    x: Any, y: Any, M: int, alpha: float, steps: int, seed: int, fold: Any, slip: str = ""
+    x: Any, y: Any, M: int, alpha: float, steps: int, seed: int, fold: Any, slips: Slips = ()
 ) -> tuple[Any, float]:
     f, Q = np.zeros(len(y)), fold.max() + 1
-    for j in range(Q - (slip == "one short")):
+    for j in range(Q - ("one short" in slips)):
         held = fold == j
-        rows = {"all rows": slice(None), "own fold": held}.get(slip, ~held)
+        rows = pick(slips, {"all rows": slice(None), "own fold": held}, ~held)
         net = descend(start(M, seed), x[rows], y[rows], alpha, steps)
         f[held] = predict(net, x[held])
+    if "fold order" in slips:
+        order = fold.argsort(kind="stable")
+        f, y, fold = f[order], y[order], fold[order]
     squares = (f - y) ** 2
-    error = {
+    errors = {
         "fold means": np.mean([squares[fold == j].mean() for j in range(Q)]),
         "sum": squares.sum(),
-    }.get(slip, squares.mean())
-    return f[fold.argsort(kind="stable")] if slip == "fold order" else f, error
+    }
+    error = pick(slips, errors, squares.mean())
+    return f, error
 
 
 def tables() -> Iterator[Case]:
@@ -103,21 +114,21 @@ def folded_tables() -> Iterator[Case]:
         yield table | {"fold": k_fold(len(table["y"]), Q).fold, "gamma": gamma}
 
 
-def scaled_cv(X: Any, y: Any, fold: Any, gamma: float, slip: str = "") -> float:
+def scaled_cv(X: Any, y: Any, fold: Any, gamma: float, slips: Slips = ()) -> float:
     def scaled(like: Any) -> Any:
-        return (X - like.mean(axis=0)) / like.std(axis=0, ddof=int(slip != "N"))
+        return (X - like.mean(axis=0)) / like.std(axis=0, ddof=int("N" not in slips))
 
     squares = []
-    for j in range(fold.max() + (slip != "one short")):
-        train, held = (fold == j, fold != j) if slip == "swapped" else (fold != j, fold == j)
-        Z = {"leak": scaled(X), "unscaled": X}.get(slip, scaled(X[train]))
-        Z_held = {"own scaler": scaled(X[held]), "raw": X}.get(slip, Z)[held]
-        rows = slice(None) if slip == "all rows" else train
+    for j in range(fold.max() + ("one short" not in slips)):
+        train, held = (fold == j, fold != j) if "swapped" in slips else (fold != j, fold == j)
+        Z = pick(slips, {"leak": scaled(X), "unscaled": X}, scaled(X[train]))
+        Z_held = pick(slips, {"own scaler": scaled(X[held]), "raw": X}, Z)[held]
+        rows = slice(None) if "all rows" in slips else train
         squares.append((Ridge(gamma).fit(Z[rows], y[rows]).predict(Z_held) - y[held]) ** 2)
-    if slip == "fold means":
+    if "fold means" in slips:
         return float(np.mean([part.mean() for part in squares]))
     pooled = np.concatenate(squares)
-    return pooled.sum() if slip == "sum" else pooled.mean()
+    return pooled.sum() if "sum" in slips else pooled.mean()
 
 
 def ridges() -> Iterator[Case]:
@@ -126,21 +137,14 @@ def ridges() -> Iterator[Case]:
         yield table | {"gamma": gamma}
 
 
-def quick_loo(X: Any, y: Any, gamma: float, slip: str = "") -> tuple[Any, float]:
-    def diagonal(Z: Any) -> Any:
-        penalty = gamma if slip == "no identity" else gamma * np.eye(Z.shape[1])
-        return np.diag(Z @ np.linalg.solve(Z.T @ Z + penalty, Z.T))
-
+def quick_loo(X: Any, y: Any, gamma: float, slips: Slips = ()) -> tuple[Any, float]:
     N, ridge = len(y), Ridge(gamma).fit(X, y)
-    h = {
-        "no bias": ridge.leverages_ - 1 / N,
-        "uncentred": diagonal(X) + 1 / N,
-        "no identity": diagonal(X - X.mean(axis=0)) + 1 / N,
-        "neither": diagonal(X),
-        "penalised bias": diagonal(np.column_stack([X, np.ones(N)])),
-        "no decay": Ridge().fit(X, y).leverages_,
-    }.get(slip, ridge.leverages_)
-    divisor = {"training": 1, "unsquared": 1 - h, "times": (1 - h) ** -2}.get(slip, (1 - h) ** 2)
+    tables = {"uncentred": X, "neither": X, "penalised bias": np.column_stack([X, np.ones(N)])}
+    Z = pick(slips, tables, X - X.mean(axis=0))
+    penalty = pick(slips, {"no decay": 0, "no identity": gamma}, gamma * np.eye(Z.shape[1]))
+    bias = pick(slips, {"no bias": 0, "neither": 0, "penalised bias": 0}, 1 / N)
+    h = np.diag(Z @ np.linalg.solve(Z.T @ Z + penalty, Z.T)) + bias
+    divisor = pick(slips, {"training": 1, "unsquared": 1 - h, "times": (1 - h) ** -2}, (1 - h) ** 2)
     return h, np.mean((ridge.predict(X) - y) ** 2 / divisor)
 
 
@@ -150,101 +154,112 @@ CHECKERS = {
         fold_numbers,
         {
             "Your folds are consecutive blocks. If the file is sorted, each is then unlike its "
-            "training rows. Shuffle them.": partial(fold_numbers, slip="sorted"),
+            "training rows. Shuffle them.": with_slip(fold_numbers, "sorted"),
             "You dealt the rows in turn, in their own order, so any rhythm in the file ends up in "
             "the folds. Shuffle them: permutation returns a new vector, which you must keep.": (
-                partial(fold_numbers, slip="in turn")
+                with_slip(fold_numbers, "in turn")
             ),
             "Your folds differ in size by more than one, as when each row draws its fold "
             "independently. Fix the sizes first, and then shuffle.": (
-                partial(fold_numbers, slip="independent")
+                with_slip(fold_numbers, "independent")
             ),
             "When Q does not divide N, you put all the spare rows into one fold. Give them to "
-            "different folds, one each.": partial(fold_numbers, slip="last fold"),
+            "different folds, one each.": with_slip(fold_numbers, "last fold"),
             "When Q does not divide N, your spare rows make extra folds. Share them among the Q "
-            "folds, one each.": partial(fold_numbers, slip="extra fold"),
+            "folds, one each.": with_slip(fold_numbers, "extra fold"),
             "When Q does not divide N, you drop the spare rows. Every row needs a fold, so some "
-            "folds get one row more.": partial(fold_numbers, slip="dropped"),
+            "folds get one row more.": with_slip(fold_numbers, "dropped"),
             "You numbered the folds from 1. Number them from 0 to Q - 1.": (
-                partial(fold_numbers, slip="from 1")
+                with_slip(fold_numbers, "from 1")
             ),
         },
         canonical=kind_of_deal,
+        name="fold_numbers",
+        forbidden=("k_fold", "KFold", "StratifiedKFold", "_BaseKFold"),
     ),
     "ex-validation-train": Checker(
         folded_samples,
         train_in_folds,
         {
             "Your networks were trained on all the rows, so this is a training error. Leave out "
-            "the fold that each is to predict.": partial(train_in_folds, slip="all rows"),
+            "the fold that each is to predict.": with_slip(train_in_folds, "all rows"),
             "You trained each network on the very fold that it predicts. Train it on all the "
-            "other folds.": partial(train_in_folds, slip="own fold"),
+            "other folds.": with_slip(train_in_folds, "own fold"),
             "You skipped the last fold. The folds are numbered from 0, so there are "
-            "fold.max() + 1 of them.": partial(train_in_folds, slip="one short"),
+            "fold.max() + 1 of them.": with_slip(train_in_folds, "one short"),
             "Your predictions are listed fold by fold. Put each in its own row's place, with "
-            "f[fold == j] = ...": partial(train_in_folds, slip="fold order"),
-            "Your predictions are right, but you took the mean of the folds' errors, which gives "
+            "f[fold == j] = ...": with_slip(train_in_folds, "fold order"),
+            "For the second result you took the mean of the folds' errors, which gives "
             "a row in a small fold more weight. Average over all the rows at once.": (
-                partial(train_in_folds, slip="fold means")
+                with_slip(train_in_folds, "fold means")
             ),
-            "Your predictions are right, but the second result is the sum of the squared errors. "
-            "Divide it by the number of rows.": partial(train_in_folds, slip="sum"),
+            "The second result is the sum of the squared errors. "
+            "Divide it by the number of rows.": with_slip(train_in_folds, "sum"),
         },
+        name="train_in_folds",
+        forbidden=READY_MADE,
+        printed=("cross_validate",),
     ),
     "ex-validation-scaled": Checker(
         folded_tables,
         scaled_cv,
         {
             "Your scaler saw the held-out rows. Fit it inside the loop, to the training rows "
-            "alone.": partial(scaled_cv, slip="leak"),
+            "alone.": with_slip(scaled_cv, "leak"),
             "You took the mean of the folds' errors, which gives a row in a small fold more "
             "weight. Pool the squared errors of all the rows, and divide by N.": (
-                partial(scaled_cv, slip="fold means")
+                with_slip(scaled_cv, "fold means")
             ),
             "You scaled the held-out rows by their own mean and standard deviation. The weights "
             "refer to the training rows' units, so use the same scaler for both.": (
-                partial(scaled_cv, slip="own scaler")
+                with_slip(scaled_cv, "own scaler")
             ),
             "You trained on standardised inputs, but predicted from raw ones. Pass the held-out "
-            "rows through the scaler too.": partial(scaled_cv, slip="raw"),
+            "rows through the scaler too.": with_slip(scaled_cv, "raw"),
             "You did not standardise the inputs. With decay, their scale changes the fit.": (
-                partial(scaled_cv, slip="unscaled")
+                with_slip(scaled_cv, "unscaled")
             ),
             "Your ridge model was fitted to the held-out rows as well, so this is a training "
-            "error. Fit it to the other folds only.": partial(scaled_cv, slip="all rows"),
+            "error. Fit it to the other folds only.": with_slip(scaled_cv, "all rows"),
             "Your variance divides by the number of rows, as np.std does by default. Pass ddof=1 "
-            "to divide by one less.": partial(scaled_cv, slip="N"),
+            "to divide by one less.": with_slip(scaled_cv, "N"),
             "You skipped the last fold. The folds are numbered from 0, so there are "
-            "fold.max() + 1 of them.": partial(scaled_cv, slip="one short"),
+            "fold.max() + 1 of them.": with_slip(scaled_cv, "one short"),
             "You trained on one fold, and tested on the others. Train on all the others, and test "
-            "on that one.": partial(scaled_cv, slip="swapped"),
-            "That is the sum of the squared errors. Divide it by the number of rows.": (
-                partial(scaled_cv, slip="sum")
+            "on that one.": with_slip(scaled_cv, "swapped"),
+            "You summed the squared errors. Divide the sum by the number of rows.": (
+                with_slip(scaled_cv, "sum")
             ),
         },
+        name="scaled_cv",
+        forbidden=READY_MADE,
+        printed=("cross_validate",),
     ),
     "ex-validation-shortcut": Checker(
         ridges,
         quick_loo,
         {
             "Your leverages leave out the bias. Each target also pulls its prediction through the "
-            "mean of y, so add 1 / N.": partial(quick_loo, slip="no bias"),
+            "mean of y, so add 1 / N.": with_slip(quick_loo, "no bias"),
             "You did not centre the inputs. Subtract each column's mean before you build the "
-            "matrix.": partial(quick_loo, slip="uncentred"),
+            "matrix.": with_slip(quick_loo, "uncentred"),
             "Your leverages are those of a model with no bias. Centre the columns of X, and add "
-            "1 / N to the diagonal.": partial(quick_loo, slip="neither"),
+            "1 / N to the diagonal.": with_slip(quick_loo, "neither"),
             "You penalised the bias, by giving the column of ones a γ like the others. Leave its γ "
-            "out, or centre the inputs and add 1 / N.": partial(quick_loo, slip="penalised bias"),
+            "out, or centre the inputs and add 1 / N.": with_slip(quick_loo, "penalised bias"),
             "Your leverages are those of least squares. Decay lowers them: add γ to the diagonal "
-            "before you invert.": partial(quick_loo, slip="no decay"),
+            "before you invert.": with_slip(quick_loo, "no decay"),
             "You added γ to every entry of the matrix. It belongs on the diagonal alone: add "
-            "gamma * np.eye(d).": partial(quick_loo, slip="no identity"),
-            "Your leverages are right, but the second result is the training error. Divide each "
-            "error by 1 - h first.": partial(quick_loo, slip="training"),
+            "gamma * np.eye(d).": with_slip(quick_loo, "no identity"),
+            "Your second result is the training error. Divide each "
+            "error by 1 - h first.": with_slip(quick_loo, "training"),
             "You divided the squared error by 1 - h. Divide the error itself, and square "
-            "afterwards.": partial(quick_loo, slip="unsquared"),
+            "afterwards.": with_slip(quick_loo, "unsquared"),
             "You multiplied by 1 - h, which shrinks the errors. Leaving a row out makes its error "
-            "larger, so divide.": partial(quick_loo, slip="times"),
+            "larger, so divide.": with_slip(quick_loo, "times"),
         },
+        name="quick_loo",
+        forbidden=(*READY_MADE, "leverages_", "leave_one_out_squares"),
+        once=("Ridge.fit",),
     ),
 }

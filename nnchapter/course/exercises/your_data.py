@@ -1,12 +1,11 @@
 """From a table to a model."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..checking import Case, Checker
+from ..checking import Case, Checker, Slips, pick, with_slip
 
 
 def answers() -> Iterator[Case]:
@@ -17,15 +16,16 @@ def answers() -> Iterator[Case]:
         yield {"true": true, "predicted": predicted, "K": K}
 
 
-def confusion(true: Any, predicted: Any, K: int, slip: str = "") -> Any:
-    K = max(true.max(), predicted.max()) + 1 if slip == "seen" else K
+def confusion(true: Any, predicted: Any, K: int, slips: Slips = ()) -> Any:
+    if "seen" in slips:
+        K = max(true.max(), predicted.max()) + 1
     counts = np.zeros((K, K))
     np.add.at(counts, (true, predicted), 1)
-    return {
-        "transposed": counts.T,
-        "once": counts.clip(max=1),
-        "shares": counts / len(true),
-    }.get(slip, counts)
+    if "once" in slips:
+        counts = counts.clip(max=1)
+    if "shares" in slips:
+        counts = counts / counts.sum()
+    return counts.T if "transposed" in slips else counts
 
 
 def paired_losses() -> Iterator[Case]:
@@ -35,21 +35,21 @@ def paired_losses() -> Iterator[Case]:
         "subject": np.array([0, 0, 1, 1, 2, 2]),
     }
     rng = np.random.default_rng(0)
-    for V, each in [(4, 3), (7, 5)]:
+    for V, each, lead in [(4, 3, 1), (7, 5, -0.5)]:  # the other model may be the worse
         subject = rng.permutation(np.arange(V * each) % V)
         simple, other = rng.exponential(size=(2, V * each))
-        yield {"simple": simple + subject, "other": other, "subject": subject}
+        yield {"simple": simple + 3 + lead * subject, "other": other + 3, "subject": subject}
 
 
-def gain(simple: Any, other: Any, subject: Any, slip: str = "") -> tuple[float, float]:
+def gain(simple: Any, other: Any, subject: Any, slips: Slips = ()) -> tuple[float, float]:
     def means(values: Any) -> Any:
-        return values if slip == "rows" else np.bincount(subject, values) / np.bincount(subject)
+        return values if "rows" in slips else np.bincount(subject, values) / np.bincount(subject)
 
-    differences = means(other - simple if slip == "reversed" else simple - other)
-    spread = differences.std(ddof=int(slip != "V"))
-    if slip == "unpaired":
+    differences = means(other - simple if "reversed" in slips else simple - other)
+    spread = differences.std(ddof=int("V" not in slips))
+    if "unpaired" in slips:
         spread = np.hypot(means(simple).std(ddof=1), means(other).std(ddof=1))
-    count = {"root of rows": len(simple), "no root": 1}.get(slip, len(differences))
+    count = pick(slips, {"root of rows": len(simple), "no root": 1}, len(differences))
     return differences.mean(), spread / np.sqrt(count)
 
 
@@ -66,14 +66,17 @@ def shuffles() -> Iterator[Case]:
         w, X = rng.normal(size=d), rng.normal(1, 1, size=(N, d))
         y = X @ w + rng.normal(size=N)
         yield {"w": w, "X": X, "y": y, "columns": columns, "order": rng.permutation(N)}
+    order = np.roll(np.arange(N), 1)  # by luck, a shuffle can lower the error
+    yield {"w": w, "X": X, "y": X[order] @ w, "columns": [3, 0], "order": order}
 
 
-def rise(w: Any, X: Any, y: Any, columns: Any, order: Any, slip: str = "") -> float:
-    moved = {"first": columns[:1], "all": slice(None)}.get(slip, columns)
+def rise(w: Any, X: Any, y: Any, columns: Any, order: Any, slips: Slips = ()) -> float:
+    moved = pick(slips, {"first": columns[:1], "all": slice(None)}, columns)
+    order = np.argsort(order) if "inverse" in slips else order
     shuffled = X.copy()
-    shuffled[:, moved] = 0 if slip == "zero" else X[order][:, moved]
+    shuffled[:, moved] = 0 if "zero" in slips else X[order][:, moved]
     before, after = (np.mean((rows @ w - y) ** 2) for rows in (X, shuffled))
-    return {"after": after, "no copy": 0.0, "reversed": before - after}.get(slip, after - before)
+    return pick(slips, {"after": after, "no copy": 0.0, "reversed": before - after}, after - before)
 
 
 CHECKERS = {
@@ -82,60 +85,64 @@ CHECKERS = {
         confusion,
         {
             "Your rows are the predicted classes. Give each true class a row, and each predicted "
-            "class a column.": partial(confusion, slip="transposed"),
+            "class a column.": with_slip(confusion, "transposed"),
             "You count each pair only once. With vectors as indices, += adds 1 to an entry however "
-            "often it is named. Use a loop over the rows.": partial(confusion, slip="once"),
-            "Those are shares of all the rows. Return the counts.": (
-                partial(confusion, slip="shares")
-            ),
+            "often it is named. Use a loop over the rows.": with_slip(confusion, "once"),
+            "You gave shares of all the rows. Return the counts.": (with_slip(confusion, "shares")),
             "Your matrix has only the classes that occur. A rare class may be missing from the "
-            "test rows, so take the size from K.": partial(confusion, slip="seen"),
+            "test rows, so take the size from K.": with_slip(confusion, "seen"),
         },
+        name="confusion",
+        forbidden=("confusion_matrix", "crosstab"),
     ),
     "ex-your-data-gain": Checker(
         paired_losses,
         gain,
         {
             "You treated every row as independent. Average the differences within each subject "
-            "first, and use those averages.": partial(gain, slip="rows"),
+            "first, and use those averages.": with_slip(gain, "rows"),
             "Your gain has the wrong sign. It is the simple model's loss minus the other's.": (
-                partial(gain, slip="reversed")
+                with_slip(gain, "reversed")
             ),
             "Your variance divides by V, as np.std does by default. Pass ddof=1.": (
-                partial(gain, slip="V")
+                with_slip(gain, "V")
             ),
             "You combined the two models' own spreads, which keeps the luck that they share. "
             "Subtract first, and take the spread of the differences.": (
-                partial(gain, slip="unpaired")
+                with_slip(gain, "unpaired")
             ),
             "You divided by the root of the number of rows. V is the number of subjects.": (
-                partial(gain, slip="root of rows")
+                with_slip(gain, "root of rows")
             ),
-            "That is the standard deviation of the differences. Divide it by the root of V.": (
-                partial(gain, slip="no root")
+            "Your second result is a standard deviation. Divide it by the root of V.": (
+                with_slip(gain, "no root")
             ),
         },
+        name="gain",
     ),
     "ex-your-data-shuffle": Checker(
         shuffles,
         rise,
         {
-            "That is the error after the shuffle. Subtract the error before it.": (
-                partial(rise, slip="after")
+            "You returned the error after the shuffle. Subtract the error before it.": (
+                with_slip(rise, "after")
             ),
             "Your rise is always zero. Either you shuffled X itself before measuring the intact "
-            "error, or the shuffle never reached your copy.": partial(rise, slip="no copy"),
+            "error, or the shuffle never reached your copy.": with_slip(rise, "no copy"),
             "Your rise has the wrong sign. It is the shuffled error minus the intact one.": (
-                partial(rise, slip="reversed")
+                with_slip(rise, "reversed")
             ),
             "You moved only the first of the columns. A category's columns must move together.": (
-                partial(rise, slip="first")
+                with_slip(rise, "first")
             ),
             "You moved whole rows, which shuffles every input. Move only the given columns.": (
-                partial(rise, slip="all")
+                with_slip(rise, "all")
             ),
+            "You sent the values of row n to row order[n]. It is the other way round: row n gets "
+            "those of row order[n].": with_slip(rise, "inverse"),
             "You set the columns to zero, which may be a value that no real row has. Give each row "
-            "the values of another row.": partial(rise, slip="zero"),
+            "the values of another row.": with_slip(rise, "zero"),
         },
+        name="rise",
     ),
 }
