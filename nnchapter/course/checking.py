@@ -155,6 +155,8 @@ class Checker:
             example += f"\n\nexpected {brief(wanted[i])}\nyou gave {brief(given[i])}"
         if message := self.diagnose(cases, given):
             return "wrong", message, example
+        if self.misordered(given, wanted):
+            return "wrong", "The results are right, but not in the order asked for.", example
         passed = f"It is right on {len(cases) - len(failed)} of the {len(cases)} inputs. "
         symptom = describe(answer, given[i], wanted[i])
         return "wrong", passed * (len(failed) < len(cases)) + symptom, example
@@ -201,6 +203,14 @@ class Checker:
         # Where several pairs would do the same, only what they share is certain.
         certain = [text for text in self.mistakes if pairs and all(text in p for p in pairs)]
         return f"There is more than one mistake. Start with this. {certain[0]}" if certain else None
+
+    def misordered(self, given: list[Any], wanted: list[Any]) -> bool:
+        if not isinstance(wanted[0], tuple):
+            return False
+        return any(
+            all(map(self.agree, given, (tuple(parts[k] for k in order) for parts in wanted)))
+            for order in itertools.permutations(range(len(wanted[0])))
+        )
 
     def agree(self, given: Any, wanted: Any) -> bool:
         if isinstance(given, Exception) or isinstance(wanted, Exception):

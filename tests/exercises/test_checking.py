@@ -42,6 +42,7 @@ def half_done(X):
         (lambda X: X[9], "X[9]"),
         (lambda X: X[9], "IndexError: index 9"),
         (in_place, "changes the caller's X"),
+        (lambda X: (X.mean(0), X - X.mean(0)), "not in the order"),
         (lambda X: "<b>", "should return 2 results"),
         (lambda X: (X - X.mean(0), X.mean(1)), "Result 2 of the 2 has the shape (3,), not (2,)"),
         (lambda X: (X / 0, X.mean(0)), "NaN or infinity"),

@@ -16,6 +16,7 @@ def test_softmax():
             "overflows": (" - F.max(axis=1, keepdims=True)", ""),
             "largest logit of the whole": ("F.max(axis=1, keepdims=True)", "F.max()"),
             "too little": ("F.max(", "F.min("),
+            "plain vectors": (", keepdims=True", ""),
             "columns add up": ("axis=1", "axis=0"),
             "whole table adds up": ("axis=1, keepdims=True", ""),
             "did not divide": (" / powers.sum(axis=1, keepdims=True)", ""),

@@ -80,6 +80,7 @@ def test_loop():
         "ex-early-stopping-loop",
         other=LOOPING,
         wrong={
+            "watched the training error": ("X_val @ w - y_val", "X @ w - y"),
             "last weights in place of the best": ("return kept", "return w"),
             "without a copy": ("w.copy()", "w"),
             "the array itself": ("w.copy(), E_val", "w, E_val"),

@@ -47,6 +47,7 @@ def test_no_argument_can_be_ignored(label):
         ("ex-normalization-standardise", "(test - mean)", "(abs(test) - mean)"),
         ("ex-normalization-steps", "X.T @ X", "abs(X.T) @ abs(X)"),
         ("ex-weight-decay-step", "b - y", "b - abs(y)"),
+        ("ex-weight-decay-ridge", "x_mean @ w", "abs(x_mean) @ w"),
         ("ex-early-stopping-loop", "w.copy(), np.mean", "w.copy(), np.sum"),
         ("ex-early-stopping-loop", "(X_val @ w - y_val) ** 2", "abs(X_val @ w - y_val)"),
         ("ex-early-stopping-network", "net, E_val, 0", "net, E_val, -1"),
@@ -174,6 +175,14 @@ def test_a_ready_made_method_is_refused(label, tool, body):
 def test_the_short_cut_may_not_refit(label):
     refits = "[nn.Ridge(gamma).fit(X, y) for n in range(N)][0]"
     assert "only one fit" in edited(label, ("nn.Ridge(gamma).fit(X, y)", refits)).message
+
+
+@pytest.mark.parametrize("label", ["ex-large-networks-end"])
+def test_the_end_of_descent_cannot_be_walked_to(label):
+    walk = (
+        "for _ in range(3000): start = start - Z.T @ (Z @ start - y) / (Z**2).sum(); return start"
+    )
+    assert "right on 4 of the 5" in verdict(PAGE[label], label, with_body(label, walk)).message
 
 
 @pytest.mark.parametrize("label", ["ex-criteria-forms"])

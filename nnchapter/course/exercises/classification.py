@@ -17,10 +17,10 @@ def logits() -> Iterator[Case]:
 
 def softmax(F: Any, slips: Slips = ()) -> Any:
     axis = pick(slips, {"columns": 0, "whole": None}, 1)
-    shifts = {"no shift": 0, "one shift": F.max(), "smallest": F.min(axis=axis, keepdims=True)}
-    shift = pick(slips, shifts, F.max(axis=axis, keepdims=True))
-    powers = np.exp(F - shift)
-    return powers if "no sum" in slips else powers / powers.sum(axis=axis, keepdims=True)
+    along = {"axis": axis, "keepdims": "flat" not in slips}
+    shifts = {"no shift": 0, "one shift": F.max(), "smallest": F.min(**along)}
+    powers = np.exp(F - pick(slips, shifts, F.max(**along)))
+    return powers if "no sum" in slips else powers / powers.sum(**along)
 
 
 def trainings() -> Iterator[Case]:
@@ -75,6 +75,8 @@ CHECKERS = {
             "0/0. Subtract each row's own largest.": with_slip(softmax, "one shift"),
             "You subtracted too little, so exp overflows when a row's logits are far apart. "
             "Subtract the largest, which leaves no power above 1.": with_slip(softmax, "smallest"),
+            "Your maxima and sums are plain vectors, which numpy lines up with the columns. Pass "
+            "keepdims=True, so that each stays beside its own row.": with_slip(softmax, "flat"),
             "Your columns add up to 1. It is each row that should: use axis=1.": (
                 with_slip(softmax, "columns")
             ),

@@ -122,6 +122,8 @@ def train_and_stop(
     max_steps: int,
     slips: Slips = (),
 ) -> Any:
+    if "training" in slips:
+        X_val, y_val = X, y
     path, best = [np.zeros(X.shape[1])], 0
     lowest = np.inf if "no step 0" in slips else np.mean(y_val**2)
     for step in range(1, max_steps + 1):
@@ -264,6 +266,8 @@ CHECKERS = {
             "ones then too.": with_slip(train_and_stop, "limit"),
             "You left out step 0. Measure the starting weights before the loop: if no step beats "
             "them, they are the answer.": with_slip(train_and_stop, "no step 0"),
+            "You watched the training error, which keeps falling. Measure the error on X_val and "
+            "y_val.": with_slip(train_and_stop, "training"),
             "You let a tie replace the best weights. A new best must be strictly lower.": (
                 with_slip(train_and_stop, "tie")
             ),

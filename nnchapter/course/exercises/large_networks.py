@@ -27,6 +27,8 @@ def descents() -> Iterator[Case]:
     wide, tall = rng.normal(1, size=(4, 9)), rng.normal(1, size=(7, 3))
     for Z in (wide, tall, wide[[0, 1, 2, 0]]):
         yield {"Z": Z, "y": rng.normal(1, 2, size=len(Z)), "start": rng.normal(size=Z.shape[1])}
+    slow = np.array([[1, 0, 1], [0, 0.001, 0]])  # descent itself would need millions of steps
+    yield {"Z": slow, "y": np.array([2, 0.005]), "start": np.array([1.0, 1, -1])}
 
 
 def least_norm(Z: Any, y: Any) -> Any:

@@ -18,7 +18,8 @@ def regressions() -> Iterator[Case]:
     yield {"X": np.array([[1.0], [2], [3]]), "y": np.array([2.0, 3, 7]), "gamma": 3.0}
     rng = np.random.default_rng(0)
     for N, d, gamma in [(6, 2, 0.5), (10, 3, 4.0), (20, 5, 30.0)]:
-        X = rng.normal(size=(N, d)) @ rng.normal(size=(d, d)) + rng.uniform(1, 3, size=d)
+        X = rng.normal(size=(N, d)) @ rng.normal(size=(d, d))
+        X += rng.uniform(1, 3, size=d) * (-1) ** np.arange(d)
         yield {"X": X, "y": X @ rng.normal(size=d) + 10 - N + rng.normal(size=N), "gamma": gamma}
 
 
