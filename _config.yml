@@ -80,6 +80,7 @@ sphinx:
       - [edits.js, {defer: defer}]
       - [practice.js, {defer: defer}]
       - [choices.js, {defer: defer}]
+      - [self-test.js, {defer: defer}]
       - [study-plan.js, {defer: defer}]
       - [backup.js, {defer: defer}]
       - [edition.js, {defer: defer}]

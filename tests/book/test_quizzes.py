@@ -10,7 +10,7 @@ from pages import CHAPTERS
 
 def test_neither_order_nor_length_gives_a_quiz_away(site):
     wins, chance, labels = collections.Counter(), 0, []
-    for name in CHAPTERS:
+    for name in ["refresher", *CHAPTERS]:
         page = BeautifulSoup((site / f"html/book/{name}.html").read_text("utf-8"), "html.parser")
         assert len(page.select(".quiz")) >= 5
         for quiz in page.select(".quiz"):
