@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def test_the_verdict_names_what_was_missed_at_the_first_try(visit):
-    tab = visit("refresher")
+    tab = visit("refresher", reduced_motion="reduce")
     verdict, quizzes = tab.locator(".self-test-verdict"), tab.locator(".quiz").all()
     expect(verdict).to_contain_text("answered 0 of the 12")
 
@@ -17,7 +17,6 @@ def test_the_verdict_names_what_was_missed_at_the_first_try(visit):
 
     for quiz in quizzes:
         quiz.locator(".right summary").press("Enter")
-    tab.reload()
     expect(verdict).to_contain_text("You need only read")
     expect(verdict.get_by_role("link")).to_have_text(["Eigenvectors", "Shapes in numpy"])
     verdict.get_by_role("link").last.click()
@@ -25,8 +24,9 @@ def test_the_verdict_names_what_was_missed_at_the_first_try(visit):
 
     tab.evaluate("localStorage.clear()")  # another reader, who knows it all
     tab.reload()
-    for quiz in quizzes:
-        expect(verdict).not_to_contain_text("straight on")
+    for quiz in quizzes[:-1]:
         quiz.locator(".right summary").press("Enter")
+    expect(verdict).to_contain_text("answered 11 of the 12")
+    quizzes[-1].locator(".right summary").press("Enter")
     expect(verdict).to_contain_text("Go straight on to the first chapter")
     expect(verdict.get_by_role("link")).to_have_attribute("href", "art.html")

@@ -17,7 +17,7 @@ def options(label):
 
 
 def vectors(label):
-    return np.array([option.strip("$()").split(",") for option in options(label)], float)
+    return np.array([re.findall(r"-?[\d.]+", option) for option in options(label)], float)
 
 
 def reaching_the_goal(page, number):
