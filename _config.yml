@@ -83,6 +83,7 @@ sphinx:
       - [tries.js, {defer: defer}]
       - [practice.js, {defer: defer}]
       - [choices.js, {defer: defer}]
+      - [self-test.js, {defer: defer}]
       - [study-plan.js, {defer: defer}]
       - [backup.js, {defer: defer}]
       - [edition.js, {defer: defer}]
