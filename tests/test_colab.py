@@ -133,7 +133,7 @@ def run(site, name, address=UNKNOWN):
     outputs = [output for cell in notebook.cells[2:] for output in cell.get("outputs", [])]
     assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"], name
     has_figure = any("image/png" in output.get("data", {}) for output in outputs)
-    assert has_figure == (name in CHAPTERS), name  # the introduction has only its explorable
+    assert has_figure == (name != "intro"), name  # the introduction has only its explorable
 
 
 def test_every_notebook_runs_on_colabs_libraries_and_leaves_them_alone(site, environment):

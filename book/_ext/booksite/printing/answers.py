@@ -55,7 +55,7 @@ def findings(chapter: Chapter) -> Iterator[str]:
 
 def quiz_answers(chapter: Chapter) -> Iterator[str]:
     for count, quiz in enumerate(chapter.body.select(".quiz"), start=1):
-        label, anchor = f"Question {chapter.number}.{count}", f"{quiz['id']}-answer"
+        label, anchor = f"Question {chapter.mark}.{count}", f"{quiz['id']}-answer"
         options, reasons, right = "", "", ""
         for letter, option in zip(ascii_lowercase, quiz.select(".option"), strict=False):
             if "right" in option["class"]:

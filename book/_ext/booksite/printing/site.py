@@ -28,6 +28,11 @@ class Chapter:
     body: Any
 
     @property
+    def mark(self) -> str:
+        """What the numbers of its questions and stills start with."""
+        return self.number or self.name[0].upper()
+
+    @property
     def heading(self) -> str:
         return f"{self.number}. {self.title}" if self.number else self.title
 

@@ -9,7 +9,7 @@ from .site import Chapter
 
 def freeze(chapter: Chapter) -> None:
     for count, explorable in enumerate(chapter.body.select(".explorable"), start=1):
-        label = f"Try it {chapter.number or 0}.{count}"
+        label = f"Try it {chapter.mark}.{count}"
         start = json.loads(explorable["data-start"])
         pairs = (f"<span>{escape(name)} = {escape(at)}</span>" for name, at in start)
         shown = ", ".join(pairs) or "the starting data"
