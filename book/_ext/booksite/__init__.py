@@ -5,6 +5,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from . import (
     edition,
+    exam,
     execution,
     explorables,
     folds,
@@ -36,6 +37,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # changed script or style.
     app.connect("env-updated", lambda app, env: [app.config.root_doc])
     app.connect("doctree-resolved", images.describe)
+    app.add_directive("exam", exam.Exam)
+    app.connect("env-updated", exam.pages)
+    app.connect("html-page-context", exam.set_paper, priority=550)  # after passages.label
     app.add_directive("quiz", practice.Quiz)
     app.add_directive("study-plan", study_plan.StudyPlan)
     app.connect("doctree-read", execution.join_printed_text)
