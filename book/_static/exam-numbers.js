@@ -17,7 +17,8 @@ function readNumber(typed, kind) {
     return Number(sign + bare.replace(",", ".") + power);
   }
 
-  const text = typed.replace("½", " 1/2").replace("¼", " 1/4").replace("¾", " 3/4").normalize("NFKC")
+  // Wide digits become plain ones, but "1½" must not become 11/2, nor "2²" 22.
+  const text = typed.replace("½", " 1/2").replace("¼", " 1/4").replace("¾", " 3/4").replace(/[²³¹⁰-⁹]/g, "^").normalize("NFKC")
     .toLowerCase().replace(/[−‐-—]/g, "-").replace(/\s+/g, " ").trim();
   if (!text) return {};
   try {

@@ -45,10 +45,10 @@
 
   /** One of the variants met least often, and if possible one with other answers than last time. */
   function fresh(variants) {
-    const met = starts().flatMap(idsOf), last = variants.find(({ id }) => id === met.findLast((each) => variants.some((v) => v.id === each)));
-    const staleness = ({ id, parts }) =>
-      10 * met.filter((each) => each === id).length + 20 * (id === last?.id) +
-      parts.filter(({ answer }, i) => answer === last?.parts[i].answer).length + Math.random();
+    const met = starts().flatMap((start) => variants.filter(({ id }) => idsOf(start).includes(id))), last = met.at(-1);
+    const staleness = (variant) =>
+      10 * met.filter((each) => each === variant).length + 20 * (variant === last) +
+      variant.parts.filter(({ answer }, i) => answer === last?.parts[i].answer).length + Math.random();
     return variants.map((variant) => [staleness(variant), variant]).sort(([a], [b]) => a - b)[0][1];
   }
 
