@@ -124,8 +124,8 @@
     function refresh() {
       all.forEach((each) => each.refresh());
       trouble.textContent = bookStore.trouble() ?? "";
-      query.replaceChildren();
     }
+    desk.oninput = () => query.replaceChildren();
     sitting = { start, refresh };
     refresh();
     listScores();
@@ -154,8 +154,8 @@
       numbers: marks.flatMap((parts, n) => (parts.some(({ right, part }) => !right && part.reread.includes(name)) ? n + 1 : [])),
     })).filter(({ numbers }) => numbers.length).sort((a, b) => b.numbers.length - a.numbers.length);
     if (!missed.length) return [element("p", {}, "None. You have answered everything correctly.")];
-    const items = missed.map(({ link, numbers }) => built("li", `${link} (problem${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")})`));
-    return [element("p", {}, "Those behind the most missed problems come first."), element("ul", { className: "exam-reread" }, ...items)];
+    const items = missed.map(({ link, numbers }) => built("li", `${link} (problem${numbers.length > 1 ? "s" : ""}\xa0${numbers.join(",\xa0")})`));
+    return [element("p", {}, "Start at the top: those sections lie behind the most problems that you missed."), element("ul", { className: "exam-reread" }, ...items)];
   }
 
   function review(start, focus) {

@@ -48,6 +48,20 @@ def test_no_page_has_a_serious_violation(visit, axe, name):
     assert axe(visit(name)) == []
 
 
+@pytest.mark.slow
+def test_the_exam_has_none_while_it_is_sat_or_once_it_is_marked(visit, axe):
+    tab = visit("review")
+    for name in ["Start", "Hand in"]:
+        tab.locator(".exam").get_by_role("button", name=name).click()
+    tab.locator(".exam-number > input").first.fill("?")
+    tab.keyboard.press("Tab")
+    assert axe(tab) == []
+    tab.locator(".exam-number > input").first.clear()
+    for name in ["Hand in", "Hand in anyway"]:
+        tab.get_by_role("button", name=name).click()
+    assert axe(tab) == []
+
+
 def test_the_audit_can_fail(visit, axe):
     tab = visit("references")
     tab.locator("article").evaluate("article => article.append(document.createElement('button'))")

@@ -88,7 +88,7 @@ def test_the_exam_is_sat_by_keyboard_across_a_reload_and_then_retaken(visit, pro
     expect(tab.locator(".exam .solution[open] mjx-container").first).to_be_visible()
     assert tab.evaluate("document.documentElement.scrollWidth") <= 320
     first = tab.locator(".exam-reread > li").first
-    expect(first).to_have_text(re.compile(r"10\.\d\.1\sAIC and its relatives \(problems 8, 9\)"))
+    expect(first).to_have_text(re.compile(r"10\.\d\.1\sAIC and its relatives \(problems\s8,\s9\)"))
 
     tab.reload()
     button(tab, "Try again, with new numbers").press("Enter")

@@ -263,9 +263,13 @@ def test_the_scripts_run_and_leak_where_they_are_said_to():
         other = {name: column.copy() for name, column in table.items()}
         for name in [*early, *late, "y"]:
             other[name][test] = rng.uniform(1, 9, len(test)) ** 3
-        pairs = enumerate(zip(states, run_script(lines, other)[1], strict=True), start=1)
+        other_names, other_states = run_script(lines, other)
+        pairs = enumerate(zip(states, other_states, strict=True), start=1)
         leaks += [n for n, (a, b) in pairs if a.shape != b.shape or not np.allclose(a, b)][:1]
         assert ([f"Line {n}" for n in leaks] or ["None"]) == [chosen(problem.parts[0])]
+        # No later line undoes the leak: it reaches the training itself.
+        first_steps = [each["net"].history_.validation[:4] for each in (names, other_names)]
+        assert np.allclose(*first_steps) == (max(leaks, default=0) <= 2)
 
 
 def test_the_folds_to_trust_are_nearest_to_the_error_in_use():

@@ -159,11 +159,12 @@ def check_quizzes(book):
 def check_page_references(book):
     """Each question names the page of its answer, which names the question's page in turn."""
     kinds = {"Exercise": ["Hint", "Solution"], "Question": ["Answer"], "Try it": ["find"]}
+    kinds["Problem"] = ["Solution"]  # of the final exam
     count = 0
     for page in range(1, book.openings["Notation and glossary"]):
         for kind, words in kinds.items():
             for word in words:
-                label = rf"^({kind} \d+\.\d+)(?:\.| \()"
+                label = rf"^({kind} \d+(?:\.\d+)?)(?:\.| \()"
                 pattern = rf"{label}(?:(?!{label}).)*?{word}: page (\d+)"
                 for name, _, there in re.findall(pattern, book.text[page], re.DOTALL | re.M):
                     assert re.search(rf"{name}\b.*from page {page}\b", book.text[int(there)]), name

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from .problem import Choice, Problem, pick, require, table
 
-LEAKS = "validation#how-validation-lies"
+LEAKS, LOCKING = "validation#how-validation-lies", "your-data#lock-the-test-rows-away"
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Line:
     leaky: list[str]
     harm: str = ""
     defence: str = ""
-    reread: str = ""
+    reread: tuple[str, ...] = ()
 
 
 def script(repeated: bool) -> list[Line]:
@@ -30,22 +30,30 @@ def script(repeated: bool) -> list[Line]:
             [inputs.format("pulse, bill"), inputs.format("meals, fever")],
             "uses a column that is known only when the patient leaves. No test can catch that",
             "Each of those columns is known on arrival.",
-            "your-data#do-the-inputs-give-the-answer-away",
+            ("your-data#do-the-inputs-give-the-answer-away",),
         ),
         Line(
             [split.format(", groups=patient" if repeated else "")],
             [split.format("")] if repeated else [],
             "puts stays of one patient on both sides, so the test patients are not new",
             "That split leaves no patient on both sides.",
-            "validation#rows-of-one-subject-stay-together",
+            ("validation#rows-of-one-subject-stay-together", LOCKING),
         ),
         Line(["learn, watch = train[:120], train[120:]"], []),
         Line(
-            ["X = np.log(X)", "X = np.sqrt(X)", "X = X / X.sum(axis=1, keepdims=True)"],
-            ["X = X / X.sum(axis=0, keepdims=True)", "X = X - np.median(X, axis=0)"],
-            "learns a number for each column from all the rows, the test rows included",
-            "That line changes each row by itself, and learns nothing from the others.",
-            "normalization#new-rows",
+            [
+                "X = np.minimum(X, np.percentile(X[train], 90, axis=0))",
+                "X = np.log(X)",
+                "X = X / X.sum(axis=1, keepdims=True)",
+            ],
+            # A mere shift or scale would not do here: the next line would undo its leak.
+            [
+                "X = np.minimum(X, np.percentile(X, 90, axis=0))",
+                "X = np.where(X > np.median(X, axis=0), 1, 0)",
+            ],
+            "learns a threshold for each column from all the rows, the test rows included",
+            "That line changes the test rows, but learns nothing from them.",
+            ("normalization#new-rows",),
         ),
         Line(
             [
@@ -58,14 +66,17 @@ def script(repeated: bool) -> list[Line]:
             ],
             "lets the test rows help to set the scales: a small leak, but a needless one",
             "The test rows are scaled there, as they must be, but they do not set the scales.",
-            "normalization#new-rows",
+            ("normalization#new-rows",),
         ),
         Line(
-            ["X = nn.PCA(3).fit(X[train]).transform(X)", "X = X[:, :3]"],
-            ["X = nn.PCA(3).fit(X).transform(X)", "X = X[:, np.argsort(-abs(y @ X))[:3]]"],
+            [
+                "X = nn.PCA(3).fit(X[train]).transform(X)",
+                "X = nn.PCA(0.9).fit(X[learn]).transform(X)",
+            ],
+            ["X = nn.PCA(0.9).fit(X).transform(X)", "X = X[:, np.argsort(-abs(y @ X))[:3]]"],
             "lets the test rows help to choose what is kept of the inputs",
             "The test rows have no say in what that line keeps.",
-            "your-data#look-and-normalise",
+            ("your-data#look-and-normalise",),
         ),
         Line(["net = nn.MLP(10, early_stopping=nn.EarlyStopping())"], []),
         Line(
@@ -73,7 +84,7 @@ def script(repeated: bool) -> list[Line]:
             [fit.format("test")],
             "lets the test rows choose the step at which training stops",
             "The rows that choose the step come out of the training rows.",
-            "early-stopping#the-best-validation-error-is-too-low",
+            ("early-stopping#the-best-validation-error-is-too-low",),
         ),
         Line(["print(np.mean((net.predict(X[test]) - y[test]) ** 2))"], []),
     ]
@@ -101,11 +112,10 @@ def find_the_leak(rng: Generator) -> Problem:
         ```""",
         [
             Choice(
-                """Which line, if any, lets the model learn from something that it will not have in
-                real use, however small the effect?""",
+                "Which line, if any, has a leak, however small its effect?",
                 [*(f"Line {n}" for n in suspects), "None"],
                 answer,
-                [LEAKS, lines[leak].reread if leak else "your-data#lock-the-test-rows-away"],
+                [LEAKS, *(lines[leak].reread if leak else [LOCKING])],
                 {lines[n].defence: i for i, n in enumerate(suspects)},
             )
         ],
@@ -114,7 +124,7 @@ def find_the_leak(rng: Generator) -> Problem:
 
         """
         + (
-            f"Line {leak} {lines[leak].harm}. An honest line would be `{lines[leak].honest[0]}`."
+            f"Line {leak} {lines[leak].harm}. An honest line there is `{lines[leak].honest[0]}`."
             if leak
             else """Here all three answers are yes. Some lines change the test rows, but none
             learns from them."""
@@ -175,12 +185,12 @@ def which_estimate(rng: Generator) -> Problem:
         {sets}""",
         [
             Choice(
-                f"The recipe is to {pick(rng, USES[use])}. Which folds tell you its error?",
+                f"The aim is to {pick(rng, USES[use])}. Which folds give the error to expect?",
                 SPLITS,
                 use,
                 [
                     "validation#when-the-rows-are-not-independent",
-                    "your-data#lock-the-test-rows-away",
+                    LOCKING,
                 ],
                 {
                     "Shuffled rows ask about known shops, on days among known days.": 0,

@@ -29,6 +29,7 @@ def one_presentation(rng: Generator) -> Problem:
     wrong = {"That neuron is tried first, but its match is too low, so it is reset.": T.argmax()}
     if J < 3 and T.argmax() == J:
         wrong["That match is the best, but the order of the search is by score."] = eta.argmax()
+    names = ["$t_0$", "$t_1$", "$t_2$", "$x$"]
     working = [
         [j, f"$2 \\cdot {overlaps[j]}/{1 + sizes[j]} = {T[j]:.2f}$", f"{eta[j]:.2f}"]
         for j in range(3)
@@ -41,9 +42,10 @@ def one_presentation(rng: Generator) -> Problem:
     return Problem(
         "One more pattern",
         rf"""An ART-1 network has $L = 2$, the vigilance $\rho = {rho}$, and room for
-        $C_{{\max}} = {C_max}$ categories. So far it has three, with the templates
-        $t_0$ = {bits(t[0])}, $t_1$ = {bits(t[1])} and $t_2$ = {bits(t[2])}.
-        The pattern $x$ = {bits(x)} is presented, and learned.""",
+        $C_{{\max}} = {C_max}$ categories. So far it has three, with the templates below.
+        The pattern $x$ is presented, and learned.
+
+        {table(["Pattern", "Pixels"], zip(names, map(bits, [*t, x]), strict=True))}""",
         [
             Choice(
                 "Where does the search end?",
