@@ -37,6 +37,15 @@
     await window.MathJax?.typesetPromise?.([desk]);
   }
 
+  /** The marked attempt that this tab shows, so that it is still there after a section is reread. */
+  function lastShown(start) {
+    try {
+      return (sessionStorage["nnchapter-exam"] = start ?? sessionStorage["nnchapter-exam"] ?? "");
+    } catch {
+      return undefined; // storage is blocked
+    }
+  }
+
   const idsOf = (start) => bookStore.get(PAPERS).get(start)?.split(" ") ?? [];
   const starts = () => [...bookStore.get(PAPERS).keys()].sort();
   const unfinished = () => starts().findLast((start) => !bookStore.get(SCORES).has(start));
@@ -163,7 +172,7 @@
     const heading = element("h3", { tabIndex: -1 }, `Your score: ${score.replace("/", " of ")}`);
     const again = actions(primary("Try again, with new numbers", begin));
     sitting = null;
-    history.replaceState({ ...history.state, exam: start }, ""); // Back, from a section to reread, returns here
+    lastShown(start);
     listScores();
     if (stored === undefined || paper.includes(undefined) || idsOf(start).join(" ") !== paper.map(({ id }) => id).join(" ")) {
       return show([heading, element("p", {}, "The problems have changed since this attempt, so only its score can be shown."), again], focus && heading);
@@ -207,5 +216,5 @@
     actions(primary("Start", begin)));
   listScores();
   if (unfinished()) withBank(() => sit(unfinished()));
-  else if (bookStore.get(SCORES).has(history.state?.exam)) withBank(() => review(history.state.exam));
+  else if (bookStore.get(SCORES).has(lastShown())) withBank(() => review(lastShown()));
 })();

@@ -90,7 +90,7 @@ def test_the_exam_is_sat_by_keyboard_across_a_reload_and_then_retaken(visit, pro
     first = tab.locator(".exam-reread > li").first
     expect(first).to_have_text(re.compile(r"10\.\d\.1\sAIC and its relatives \(problems\s8,\s9\)"))
 
-    tab.reload()
+    tab.reload()  # the marked paper stays
     button(tab, "Try again, with new numbers").press("Enter")
     expect(button(tab, "Hand in")).to_be_visible()
     for old, new in zip(paper, paper_on(tab, problems), strict=True):
