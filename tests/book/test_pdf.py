@@ -227,6 +227,7 @@ def check_page_breaks(book):
     for page, text in book.text.items():
         assert letters(text.splitlines()[-1]) not in headings - {""}, page
         captions = re.findall(r"^Fig\. [\d.]+ [A-Z]|^Shown with", text, re.MULTILINE)
+        captions += re.findall("Two models were trained", text)  # the exam's curves
         assert len(captions) == len(book.pictures[page]), page
     assert sum(len(book.pictures[page]) for page in book.text) == len(book.select("img"))
 

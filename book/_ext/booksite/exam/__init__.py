@@ -71,8 +71,8 @@ def illustrated(problem: Problem, app: Sphinx, origin: str) -> dict[str, Any]:
         png = problem.picture().png()
         width, height = Image.open(BytesIO(png)).size
         variant["statement"] += (
-            f'<img class="plot" loading="lazy" src="{publish(app, origin, png, ".png")}" '
-            f'width="{width}" height="{height}" alt="{escape(problem.alt)}">'
+            f'<figure><img class="plot" loading="lazy" src="{publish(app, origin, png, ".png")}" '
+            f'width="{width}" height="{height}" alt="{escape(problem.alt)}"></figure>'
         )
     return variant
 

@@ -35,7 +35,8 @@ PROBLEMS = [
 def listing(code: str) -> str:
     lines = enumerate(escape(code).splitlines(), start=1)
     numbered = "\n".join(f'<span class="linenos">{n} </span>{line}' for n, line in lines)
-    return f'<div class="highlight"><pre tabindex="0">{numbered}</pre></div>'
+    block = f'<div class="highlight"><pre tabindex="0">{numbered}</pre></div>'
+    return f'<div class="highlight-python">{block}</div>'
 
 
 def formula(tex: str) -> str:
@@ -104,5 +105,5 @@ def printed(number: int, variant: dict[str, Any], links: dict[str, str]) -> str:
         f"{variant['statement']}{questions}</div>"
         '<details class="solution"><summary>Solution</summary>'
         f"<p><b>Answer.</b> {' '.join(answers)}</p>{variant['solution']}"
-        f"<p><b>To reread:</b> {'; '.join(links[name] for name in sections)}</p></details>"
+        f"<p><b>To reread:</b> {' · '.join(links[name] for name in sections)}</p></details>"
     )

@@ -104,7 +104,7 @@ def variants(pose: Callable[[Generator], Problem]) -> list[Problem]:
 
 
 def pick(rng: Generator, among: Sequence[T]) -> T:
-    return among[rng.integers(len(among))]
+    return among[int(rng.integers(len(among)))]
 
 
 def g(number: float) -> str:

@@ -141,7 +141,7 @@ def more_members(rng: Generator) -> Problem:
     E_av, disagreement = pick(rng, range(6, 20)), pick(rng, range(2, 12))
     error, E_com = E_av + noise**2, E_av - disagreement
     private = disagreement * L / (L - 1)
-    require(0.2 * E_av < private < 0.8 * E_av)
+    require(0.2 * E_av < private < 0.8 * E_av and abs(error - private - E_com) > 0.05 * E_com)
     return Problem(
         "A bigger committee",
         rf"""On a very large test set, the $L = {L}$ members of a committee have a mean squared
@@ -234,7 +234,7 @@ def stopped_classifiers(rng: Generator) -> Problem:
         and returns the weights of epoch {kept}. It never sees the lower value at epoch
         {entropy.argmin()}.
 
-        **(b)** The mean probability of class 1 is {g(np.mean(p))}, so the row's own class gets
+        **(b)** The mean probability of class 1 is {g(sum(p) / 3)}, so the row's own class gets
         {g(own.mean())}. It pays $-\ln {g(own.mean())} = {g(loss)}$. That is below the members' mean
         of {g(members)}, as it must be.""",
     )
