@@ -3,6 +3,7 @@
 import inspect
 import json
 import shutil
+import zipfile
 
 import nbformat
 import pytest
@@ -10,6 +11,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from booksite.package import FOLDER, UNKNOWN, WHEEL
+from booksite.teaching import archives
 from hosting import hosted
 from pages import CHAPTERS, NOTEBOOKS
 from test_install import call, find_python
@@ -131,7 +133,7 @@ def run(site, name, address=UNKNOWN):
     outputs = [output for cell in notebook.cells[2:] for output in cell.get("outputs", [])]
     assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"], name
     has_figure = any("image/png" in output.get("data", {}) for output in outputs)
-    assert has_figure == (name in CHAPTERS), name  # the introduction has only its explorable
+    assert has_figure == (name != "intro"), name  # the introduction has only its explorable
 
 
 def test_every_notebook_runs_on_colabs_libraries_and_leaves_them_alone(site, environment):
@@ -151,3 +153,12 @@ def test_a_bare_kernel_that_cannot_reach_the_site_installs_the_file(site, enviro
     shutil.copy(site / "html" / FOLDER / WHEEL, tmp_path)
     for name in ("your-data", "art"):
         run(site, name)
+
+
+def test_an_unzipped_set_of_notebooks_needs_no_site(site, environment, tmp_path):
+    installed = environment("ipykernel")
+    zipfile.ZipFile(site / "html" / archives.FOLDER / "student-notebooks.zip").extractall(tmp_path)
+    folder = tmp_path / "student-notebooks"
+    notebook = nbformat.read(folder / "01-art.ipynb", 4)
+    NotebookClient(notebook, kernel_name="reader", timeout=600).execute(cwd=str(folder))
+    assert any(item.startswith("nnchapter") for item in installed())
