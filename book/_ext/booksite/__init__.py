@@ -5,6 +5,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from . import (
     edition,
+    exam,
     execution,
     explorables,
     folds,
@@ -41,6 +42,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-updated", glossary.outdated)
     app.connect("doctree-resolved", glossary.link, priority=400)  # before the folds are made
     app.connect("doctree-resolved", images.describe)
+    app.add_directive("exam", exam.Exam)
+    app.connect("env-updated", exam.pages)
+    app.connect("html-page-context", exam.set_paper, priority=550)  # after passages.label
     app.add_directive("quiz", practice.Quiz)
     app.add_directive("study-plan", study_plan.StudyPlan)
     app.add_directive("recap", review.Recap)
