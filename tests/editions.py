@@ -14,6 +14,7 @@ class Book:
         heavy = ["_python", "_frames", "_sources", "_images", "notebooks", "downloads", "*@*"]
         shutil.copytree(built, folder, ignore=shutil.ignore_patterns(*heavy))
         self.page = (built / "book/references.html").read_text("utf-8")
+        (folder / "ask.js").write_text("fetch('mark.txt').then((r) => r.text()).then(postMessage)")
         self.publish("first")
 
     def publish(self, mark):

@@ -5,6 +5,7 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
+from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 
 from booksite import edition
@@ -92,6 +93,38 @@ def test_a_new_edition_is_neither_hidden_nor_mixed(book, context):
     expect(panel(new)).to_contain_text("The copy is removed")
     expect(panel(old)).to_contain_text(KEEP)
     assert new.evaluate(STORED) == [0, 0]
+
+
+def test_after_a_forced_reload_python_has_the_pages_edition(book, context):
+    tab = book.open(context)
+    keep(tab)
+    tab.reload()
+    book.publish("second")
+    with tab.expect_navigation():
+        context.new_cdp_session(tab).send("Page.reload", {"ignoreCache": True})
+    expect(panel(tab)).to_contain_text("earlier edition")
+    in_a_worker = """new Promise((heard) =>
+        new Worker("../ask.js", { type: "module" }).onmessage = ({ data }) => heard(data))"""
+    assert (*marks(tab), tab.evaluate(in_a_worker)) == ("second",) * 3
+
+
+@pytest.mark.slow
+def test_a_copy_that_is_erased_on_the_way_does_not_count_as_kept(book, context):
+    tab = book.open(context)
+    book.link.bits_per_second = 2e6
+    press(tab, KEEP)
+    tab.wait_for_function("document.querySelector('.offline-copy progress').value > 0")
+    tab.evaluate("offlineShelf(bookEdition.root).clear()")
+    book.link.bits_per_second = float("inf")
+    expect(panel(tab)).to_contain_text("erased before it was finished", **PATIENTLY)
+    keep(tab)
+
+
+def test_no_link_asks_to_be_downloaded(site):
+    """Chromium sends such a link past the copy. An archive is saved without being asked."""
+    for file in (site / "html/book").glob("*.html"):
+        links = BeautifulSoup(file.read_text("utf-8"), "html.parser", parse_only=SoupStrainer("a"))
+        assert not links.select("[download]:not([href^='data:'])"), file.name
 
 
 def test_a_copy_that_fails_says_why_is_never_used_and_goes_on(book, context):

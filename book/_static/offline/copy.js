@@ -48,11 +48,14 @@ function store(cache, address, { type, bytes }, integrity = "") {
   return cache.put(new URL(address, root), new Response(bytes, { headers: { "Content-Type": type, "X-Integrity": integrity } }));
 }
 
+async function lacking(edition, files) {
+  const present = new Set((await (await shelf.open(edition)).keys()).map(({ url }) => url));
+  return files.filter(({ address }) => !present.has(new URL(address, root).href));
+}
+
 async function fill(summary, files, signal, progress) {
   const others = (await shelf.editions()).filter((edition) => edition !== summary.id);
-  const cache = await shelf.open(summary.id);
-  const present = new Set((await cache.keys()).map(({ url }) => url));
-  const missing = files.filter(({ address }) => !present.has(new URL(address, root).href));
+  const cache = await shelf.open(summary.id), missing = await lacking(summary.id, files);
   const total = (list, measure) => list.reduce((sum, file) => sum + file[measure], 0);
   const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
   if (quota - usage < total(missing, "size")) throw new DOMException("", "QuotaExceededError");
@@ -78,6 +81,8 @@ async function fill(summary, files, signal, progress) {
   }
   await Promise.all(Array.from({ length: AT_ONCE }, () => work().catch((error) => failures.push(error))));
   if (failures.length) throw failures[0];
+  // A cache that has been deleted, by the browser or for a newer edition, goes on taking files.
+  if ((await lacking(summary.id, files)).length) throw new Refusal("It was erased before it was finished. Try again.");
 }
 
 /** Start the service worker, and tell it the edition of this page. */
@@ -92,7 +97,6 @@ async function install(own) {
 }
 
 export async function remove() {
-  const registration = await navigator.serviceWorker.getRegistration(root);
-  if (registration?.scope === root) await registration.unregister();
+  await (await shelf.registration())?.unregister();
   await shelf.clear();
 }

@@ -26,6 +26,11 @@
   const news = new BroadcastChannel(shelf.NEWS);
   let stopping; // while this page is copying
 
+  // A forced reload passes the worker by, but the page's Python would still ask it for files.
+  if (!navigator.serviceWorker.controller) {
+    shelf.registration().then((found) => found?.active?.postMessage({ edition: own.id, opened: true }), () => {});
+  }
+
   function say(text, ...actions) {
     const focused = buttons.contains(document.activeElement);
     status.textContent = text;

@@ -15,6 +15,10 @@ function offlineShelf(root) {
     open: (edition) => caches.open(prefix + edition),
     find: (edition, address) => caches.match(address, { cacheName: prefix + edition, ignoreVary: true }),
     discard: (edition) => caches.delete(prefix + edition),
+    async registration() {
+      const found = await navigator.serviceWorker.getRegistration(root);
+      return found?.scope === root ? found : undefined;
+    },
     /** Complete or not. */
     async editions() {
       const names = (await caches.keys()).filter((name) => name.startsWith(prefix) && name !== NOTES);

@@ -8,8 +8,19 @@ const NO_BOOK = { id: "none" }; // the host answers, but the book has gone from 
 addEventListener("install", () => skipWaiting());
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
-// A page that was open before there was a worker says which edition it is.
-addEventListener("message", (event) => event.waitUntil(shelf.write(`client/${event.source.id}`, event.data.edition)));
+// A page that did not come by way of this worker says which edition it is. Either it was open
+// before there was one, or it has only just `opened`, by a forced reload.
+addEventListener("message", (event) => {
+  const { edition, opened } = event.data;
+  const noted = note({ [`client/${event.source.id}`]: edition });
+  event.waitUntil(opened ? noted.then(() => takeOver(edition)) : noted);
+});
+
+async function takeOver(edition) {
+  await note({ "client/latest": edition });
+  await clients.claim();
+  await askHost(await shelf.read("newest"));
+}
 
 addEventListener("fetch", (event) => {
   const { request } = event, address = new URL(request.url);
