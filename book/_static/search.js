@@ -33,7 +33,9 @@
   input.addEventListener("input", () => search());
   input.form.addEventListener("submit", (event) => (event.preventDefault(), search({ go: true })));
 
-  dialog?.addEventListener("click", ({ target }) => (target === dialog || target.closest(".search-close")) && dialog.close());
+  dialog?.querySelector(".search-close").addEventListener("click", () => dialog.close());
+  // Not a click: one is also sent when a drag that selects the query ends outside.
+  dialog?.addEventListener("mousedown", (event) => event.target === dialog && (event.preventDefault(), dialog.close()));
   // In a search field, the first Escape would only clear the text.
   dialog?.addEventListener("keydown", (event) => event.key === "Escape" && (event.preventDefault(), dialog.close()));
   if (!dialog) {
@@ -43,6 +45,6 @@
 
   const arrive = () => location.hash.startsWith("#passage=") && import("./search/arrival.js").then((page) => page.arrive());
   addEventListener("hashchange", arrive);
-  // Coming back to a page, the reader wants the place where they left it.
-  if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") arrive();
+  // Coming back to a page, or reloading it, the reader wants the place where they left it.
+  if (!["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type)) arrive();
 })();

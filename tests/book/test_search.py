@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from booksite import passages, tex
 from layout import PHONE, settle
 from pages import PAGES
+from reading import centre, drag, press, until
 
 # Each query, and a passage that must be among the first three: its page and some of its words.
 LEADS = {
@@ -136,10 +137,38 @@ def test_the_search_page_keeps_a_query_as_text_and_recovers_from_a_lost_connecti
     expect(field(tab)).to_have_value(query)
 
 
-def test_a_link_to_a_reworded_passage_still_finds_the_word(visit):
+def test_a_link_to_a_reworded_passage_finds_the_word_and_a_reload_keeps_the_place(visit):
     tab = visit("references")
     tab.goto(f"{tab.url}#passage=gone&words=akaike")
     expect(arrived(tab)).to_contain_text("Akaike")
+    last = tab.locator(".citation").last
+    last.click(position={"x": 1, "y": 1})
+    tab.reload(wait_until="networkidle")
+    settle(tab)
+    expect(last).to_be_in_viewport()
+
+
+def test_a_press_outside_closes_the_search_but_selecting_the_query_does_not(visit):
+    tab = visit("references")
+    tab.keyboard.press("/")
+    tab.keyboard.type("weight")
+    x, y = centre(field(tab))
+    drag(tab, (x, y), (20, y))
+    expect(field(tab)).to_be_visible()
+    tab.mouse.click(20, y)
+    expect(field(tab)).to_be_hidden()
+    assert tab.url.endswith("references.html")
+
+
+@pytest.mark.slow
+def test_an_explorable_is_found_once_python_has_drawn_it(visit, served):
+    tab = visit("pca", served)
+    press(tab.locator(".explorable", has_text="Move one penguin"), "Start Python")
+    until(tab, "idle")
+    tab.keyboard.press("ControlOrMeta+k")
+    ask(tab, "move one penguin")
+    tab.keyboard.press("Enter")
+    expect(arrived(tab)).to_contain_text("Move one penguin")
 
 
 def test_the_index_has_every_page_no_tex_and_no_wrong_answer(index):

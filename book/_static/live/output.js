@@ -42,6 +42,7 @@ export class Output {
         await this.sheet.take(type, content, kernel.widgets);
       });
       if (!fresh) begin(false);
+      this.#labelGoal();
     } finally {
       this.sheet.flush();
       this.box.style.minHeight = "";
@@ -52,6 +53,12 @@ export class Output {
   resumePositions() {
     for (const { model } of this.sheet.views) this.#positions.follow(model);
     this.#positions.setExplorables(this.box);
+  }
+
+  /** The search must find an explorable that Python has drawn anew. */
+  #labelGoal() {
+    const label = this.explorable?.querySelector(".goal").dataset.passage;
+    if (label) this.box.querySelector(".goal")?.setAttribute("data-passage", label);
   }
 
   /** The cell's first picture keeps its number, caption and alt text. */
