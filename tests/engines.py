@@ -9,6 +9,8 @@ import subprocess
 from selenium import webdriver
 from selenium.webdriver.common.proxy import Proxy
 
+PATIENCE = 120  # seconds for one command
+
 
 class Missing(Exception):
     pass
@@ -59,7 +61,9 @@ def webkit(proxy, downloads):
     driver, options = program("WebKitWebDriver"), webdriver.WebKitGTKOptions()
     options.proxy = proxy
     # It cannot run without a screen. Xvfb takes a free one, and prints its number.
-    with subprocess.Popen([program("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE) as screen:
+    # Left to itself it restarts whenever its last client leaves, and turns the next one away.
+    command = [program("Xvfb"), "-displayfd", "1", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as screen:
         try:
             display = {"DISPLAY": f":{int(screen.stdout.readline())}", "GDK_BACKEND": "x11"}
             service = webdriver.WebKitGTKService(driver, env=os.environ | display)
@@ -80,5 +84,8 @@ def launch(engine, downloads):
         nowhere = f"127.0.0.1:{dead_end.getsockname()[1]}"
         proxy = Proxy({"httpProxy": nowhere, "sslProxy": nowhere, "noProxy": ["127.0.0.1"]})
         with ENGINES[engine](proxy, downloads) as browser:
+            # Selenium gives WebKit's driver no time limit, and a page's is five minutes.
+            browser.command_executor.client_config.timeout = PATIENCE
+            browser.set_page_load_timeout(PATIENCE / 2)
             browser.set_window_size(1280, 900)
             yield browser

@@ -1,13 +1,18 @@
 // Fits each displayed formula to its column. formulas.css says what each way of fitting does.
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
+  const SMALLEST = 0.85; // of its size: a smaller subscript cannot be read
   const tooWide = (formula) => formula.scrollWidth > formula.clientWidth + 1;
   const showMore = (formula) => formula.classList.toggle("more", formula.scrollWidth - formula.scrollLeft > formula.clientWidth + 2);
 
   function fit(formulas) {
-    for (const formula of formulas) delete formula.dataset.breaks;
+    for (const formula of formulas) delete formula.dataset.breaks, formula.style.removeProperty("--shrink");
     for (const breaks of ["gaps", "gaps relations", "gaps relations sums"]) {
       for (const formula of formulas.filter(tooWide)) formula.dataset.breaks = breaks;
+    }
+    for (const formula of formulas.filter(tooWide)) {
+      const share = (formula.clientWidth - 2) / formula.scrollWidth;
+      if (share >= SMALLEST) formula.style.setProperty("--shrink", share);
     }
     formulas.forEach(showMore);
   }

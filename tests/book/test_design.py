@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 
 from booksite import fonts, sharing
 from booksite.printing.site import read_chapter
-from layout import PHONE, cut_off_formulas, settle, unfold
+from layout import PHONE, cut_off_formulas, scrolling, settle, unfold
 from nnchapter.figures import style
 from pages import CHAPTERS
 from reading import code_in, press, run, run_page, until, write
@@ -82,6 +82,26 @@ def test_on_a_phone_the_drawer_closes_and_long_formulas_break(visit):
 
     tab = visit("weight-decay", **PHONE)
     expect(tab.locator("[data-breaks]:not(.more)").first).to_be_visible()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["networks", "early-stopping"])
+def test_a_formula_that_cannot_break_and_a_table_of_many_columns_fit_a_phone(visit, name):
+    tab = visit(name, **PHONE)
+    unfold(tab)
+    assert scrolling(tab.locator("div.math > mjx-container, .pst-scrollable-table-container")) == []
+
+
+@pytest.mark.slow
+def test_a_drawing_is_printed_with_its_ink(visit):
+    tab = visit("art")
+    tab.locator(".pixels").evaluate(
+        "grid => document.querySelector('article').replaceChildren(grid.closest('.explorable'))"
+    )
+    tab.add_style_tag(content=".explorable > :not(.drawing) { display: none !important }")
+    paper = pypdfium2.PdfDocument(tab.pdf())[0].render(scale=96 / 72).to_pil().convert("L")
+    squares = sum(paper.histogram()[:64]) / 30**2
+    assert squares == pytest.approx(tab.locator(".ink").count(), rel=0.2)
 
 
 def test_folded_code_can_be_edited_run_and_reset_and_hides_no_news(visit, served):

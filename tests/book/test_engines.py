@@ -12,6 +12,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from editions import Book
 from engines import ENGINES, Missing, launch
 from hosting import Link, hosted
+from layout import CUT_OFF, SCROLLING
 from left_out import LEFT_OUT
 
 pytestmark = pytest.mark.engines
@@ -22,6 +23,16 @@ PASTE = "document.execCommand('insertText', false, arguments[0])"
 KEEP_DOWNLOAD = """HTMLAnchorElement.prototype.click = async function () {
     if (this.download) window.kept = await (await fetch(this.href)).json();
 }"""
+
+# No desktop browser makes a window as narrow as a phone.
+IN_A_NARROW_FRAME = """const [src, onload] = arguments;
+const style = "width: 320px; height: 640px; border: none";
+const frame = Object.assign(document.createElement("iframe"), { src, style });
+frame.onload = () => onload();
+document.body.replaceChildren(frame);"""
+UNFOLD = """document.documentElement.style.scrollbarWidth = "none";
+for (const fold of document.querySelectorAll("article details")) fold.open = true;
+MathJax.startup.promise.then(() => document.fonts.ready).then(() => arguments[0]());"""
 
 
 class Reader:
@@ -127,6 +138,22 @@ def test_a_reader_reads_slides_runs_answers_reloads_and_exports(address, reader)
     assert work["format"] == 1
     assert work["pages"]["art"]["exercises"] == {LABEL: "checked"}
     assert list(work["pages"]["art"]["edits"].values()) == [f"{HEAD}\n    {BODY}\n{CHECK}"]
+
+
+def test_formulas_fit_a_phone(address, reader):
+    browser = reader.browser
+
+    def faulty(selector, script):
+        found = f"[...document.querySelectorAll({selector!r})]"
+        return browser.execute_script(f"return ({script})({found})")
+
+    for name in ["art-stability", "networks"]:
+        browser.get(f"{address}genindex.html")
+        browser.execute_async_script(IN_A_NARROW_FRAME, f"book/{name}.html")
+        browser.switch_to.frame(0)
+        browser.execute_async_script(UNFOLD)
+        reader.wait("formulas to fit", lambda: not faulty("div.math > mjx-container", SCROLLING))
+        assert faulty("article span.math", CUT_OFF) == []
 
 
 def run_the_left_out_cells(reader, mark):
