@@ -33,6 +33,7 @@ function trackLine() {
   return Object.assign(line, { through: (places) => line.querySelector("polyline").setAttribute("points", places.join(" ")) });
 }
 
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const SLOP = 6; // pixels that a press may wander and still be a tap
 const HOLD = 300; // milliseconds after which a resting finger has picked something up
 
@@ -66,6 +67,8 @@ function gestures(item, press) {
     held = undefined;
   });
   item.addEventListener("pointercancel", () => (held = undefined));
+  // A finger that lands on a page in flight is only stopping it. Such a touch cannot be cancelled.
+  item.addEventListener("touchstart", (event) => held && !event.cancelable && delete held.tap, { passive: false });
   item.addEventListener("touchmove", (event) => (held?.dragging || held?.grips) && event.cancelable && event.preventDefault(), { passive: false });
   item.addEventListener("contextmenu", (event) => held && event.preventDefault());
 }

@@ -1,7 +1,5 @@
 // A grid to draw on. Its position is a list of 0s and 1s.
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
 class PixelsControl {
   constructor(about, box, move) {
     const [rows, columns] = about.shape;

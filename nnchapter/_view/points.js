@@ -22,7 +22,7 @@ class PointsControl {
     const next = button("Next", () => (this.#choose(this.chosen + 1), this.knob.focus({ preventScroll: true })));
     const again = button("Start again", () => ((this.chosen = about.pull), move(about.start), box.paint()));
     const like = about.start[0].length > 2 ? ", of the same class as the ringed one" : "";
-    const hint = `Drag any ${about.label}; with a finger, tap or hold it first. Press an empty place to add one${like}. Keys: arrows move, Enter takes the next, Delete removes.`;
+    const hint = `Drag any ${about.label}; with a finger, tap or hold it first. Press an empty place to add one${like}. A double click removes one. Keys: arrows move, Enter takes the next, Delete removes.`;
     box.stage.after(make("div", { className: "tools", role: "group", ariaLabel: about.label }, next, this.adder, this.remover, again));
     box.root.append(make("p", { className: "hint" }, hint));
   }

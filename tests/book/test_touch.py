@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 from bs4 import BeautifulSoup
@@ -115,6 +116,35 @@ def test_a_finger_scrolls_past_sliders_and_pictures_and_drags_handles(visit):
     swipe(tab, centre(box.get_by_role("slider")), 150, 5)
     expect(box).to_contain_text("At 175°")
     assert tab.evaluate("visualViewport.pageTop") == top
+
+
+@pytest.mark.slow
+def test_a_finger_that_stops_a_flying_page_does_not_move_the_slider_under_it(visit):
+    tab = visit("pca", **PHONE)
+    slider, line = tab.get_by_role("slider").first, tab.context.new_cdp_session(tab)
+    slider.evaluate("input => input.style = 'position: fixed; top: 100px; left: 0; z-index: 9'")
+    slider.evaluate("input => input.addEventListener('click', () => (window.tapped = true))")
+
+    def touch(kind, y, timestamp):
+        points = [] if kind == "End" else [{"x": 300, "y": y}]
+        event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": timestamp}
+        line.send("Input.dispatchTouchEvent", event)
+
+    for _ in range(5):  # on a busy machine the page may have come to rest
+        tab.evaluate("window.tapped = false")
+        slider.fill("10")
+        start = time.time()
+        for step, kind in enumerate(["Start", *["Move"] * 6, "End"]):
+            touch(kind, 600 - 60 * step, start + step / 100)
+        tab.wait_for_timeout(80)
+        for kind in ("Start", "End"):
+            touch(kind, 115, time.time())
+        tab.wait_for_timeout(500)
+        if not tab.evaluate("tapped"):
+            break
+    expect(slider).to_have_value("10")
+    tab.touchscreen.tap(300, 115)
+    expect(slider).not_to_have_value("10")
 
 
 def test_play_runs_to_the_end_or_steps_for_a_reader_who_wants_less_motion(visit):
