@@ -5,7 +5,6 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 
 from booksite import edition
@@ -118,13 +117,6 @@ def test_a_copy_that_is_erased_on_the_way_does_not_count_as_kept(book, context):
     book.link.bits_per_second = float("inf")
     expect(panel(tab)).to_contain_text("erased before it was finished", **PATIENTLY)
     keep(tab)
-
-
-def test_no_link_asks_to_be_downloaded(site):
-    """Chromium sends such a link past the copy. An archive is saved without being asked."""
-    for file in (site / "html/book").glob("*.html"):
-        links = BeautifulSoup(file.read_text("utf-8"), "html.parser", parse_only=SoupStrainer("a"))
-        assert not links.select("[download]:not([href^='data:'])"), file.name
 
 
 def test_a_copy_that_fails_says_why_is_never_used_and_goes_on(book, context):

@@ -30,6 +30,8 @@ LEADS = {
     "AIC": ("criteria", "AIC"),
     "what is overfitting?": ("networks", "Overfitting"),
     "Lemma 2.2": ("art-stability", "Lemma 2.2"),
+    "figure 5.7": ("networks", "Fig. 5.7"),
+    "9.4": ("validation", "9.4. Leave-one-out"),
     "переобучение": ("notation", "Overfitting"),
     "levrage": ("validation", "is the leverage of row"),
 }

@@ -5,7 +5,7 @@ export const SUB = "\ue001", SUP = "\ue002", END = "\ue003";
 
 const GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau upsilon phi chi psi omega".split(" ");
 const LETTER = String.raw`(?!\p{sc=Greek})\p{L}`;
-const PART = String.raw`\p{sc=Greek}\p{M}*|\d+|${LETTER}(?:${LETTER}|[\p{M}\d])*`;
+const PART = String.raw`\p{sc=Greek}\p{M}*|\d+(?:\.\d+)*|${LETTER}(?:${LETTER}|[\p{M}\d])*`;
 const JOINT = `[-–_${SUB}]`;
 export const WORD = new RegExp(`(?:${PART})(?:${JOINT}(?:${PART}))*|[∇∂∧⊆∑]`, "gu");
 
@@ -17,7 +17,8 @@ function plain(part) {
     .replace(/(?<=..[iy])z/, "s")
     .replace(/^(neighb|col|behavi|fav)or/, "$1our")
     .replace(/^center(ed|ing)/, "centr$1")
-    .replace(/^center/, "centre");
+    .replace(/^center/, "centre")
+    .replace(/^fig$/, "figure"); // as a caption has it
 }
 
 /** Lighter than Porter's rules, which take "normalisation" for "normal". The ~ marks a stem. */
