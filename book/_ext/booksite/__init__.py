@@ -15,9 +15,11 @@ from . import (
     package,
     passages,
     practice,
+    review,
     runtime,
     sharing,
     study_plan,
+    teaching,
     theme,
     vendor,
 )
@@ -38,6 +40,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-resolved", images.describe)
     app.add_directive("quiz", practice.Quiz)
     app.add_directive("study-plan", study_plan.StudyPlan)
+    app.add_directive("recap", review.Recap)
+    app.add_directive("mixed-practice", review.MixedPractice)
+    app.add_post_transform(review.CopyFromChapters)
+    app.connect("env-updated", review.pages_to_renew)
+    app.connect("html-page-context", review.add_script)
     app.connect("doctree-read", execution.join_printed_text)
     app.connect("doctree-read", folds.fold_code)
     app.connect("doctree-read", practice.mark_findings)
@@ -50,6 +57,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("build-finished", sharing.write_front_door, priority=550)  # over the plain redirect
     app.connect("build-finished", runtime.publish)
     app.connect("build-finished", package.publish)
+    teaching.connect(app)
     app.connect("build-finished", notices.publish, priority=600)  # after the wheels
     app.connect("build-finished", edition.publish, priority=999)  # after all that writes a file
     app.connect("html-page-context", fonts.declare)
