@@ -54,7 +54,7 @@ def test_the_text_has_margins_a_short_line_and_the_figures_colours(visit):
     tab = visit("art-stability", viewport={"width": 1280, "height": 720})
     settle(tab)
     left, right = (tab.locator(f"#pst-{side}-sidebar") for side in ["primary", "secondary"])
-    paragraphs = tab.locator("article section > section > p")
+    paragraphs = tab.locator("article section > section > p:visible")
     text, sidebar = paragraphs.first.bounding_box(), left.bounding_box()
     assert text["x"] - sidebar["x"] - sidebar["width"] >= 48
     assert right.bounding_box()["x"] - text["x"] - text["width"] >= 48
