@@ -1,6 +1,5 @@
 // Fits each displayed formula to its column. formulas.css says what each way of fitting does.
-addEventListener("load", async () => {
-  await window.MathJax?.startup?.promise;
+var bookFormulas = (() => {
   const SMALLEST = 0.85; // of its size: a smaller subscript cannot be read
   const tooWide = (formula) => formula.scrollWidth > formula.clientWidth + 1;
   const showMore = (formula) => formula.classList.toggle("more", formula.scrollWidth - formula.scrollLeft > formula.clientWidth + 2);
@@ -16,7 +15,12 @@ addEventListener("load", async () => {
     }
     formulas.forEach(showMore);
   }
+  return { fit, tooWide, showMore };
+})();
 
+addEventListener("load", async () => {
+  await window.MathJax?.startup?.promise;
+  const { fit, showMore } = bookFormulas;
   // A formula in a closed fold gets its width when the fold opens.
   const widths = new Map();
   const observer = new ResizeObserver((entries) => {

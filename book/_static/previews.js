@@ -42,15 +42,9 @@
       await window.MathJax?.typesetPromise?.([shown]);
     }
     const formulas = [...shown.querySelectorAll("div.math > mjx-container")];
-    const tooWide = (formula) => formula.scrollWidth > formula.clientWidth + 1;
-    for (const formula of formulas) {
-      delete formula.dataset.breaks;
-      for (const breaks of ["gaps", "gaps relations", "gaps relations sums"]) {
-        if (tooWide(formula)) formula.dataset.breaks = breaks;
-      }
-    }
+    bookFormulas.fit(formulas);
     // A phone shows no scroll bar, and half an algorithm can look like the whole.
-    shown.classList.toggle("scrolls", shown.scrollHeight > shown.clientHeight + 1 || formulas.some(tooWide));
+    shown.classList.toggle("scrolls", shown.scrollHeight > shown.clientHeight + 1 || formulas.some(bookFormulas.tooWide));
   }
 
   function show(reference) {

@@ -33,7 +33,7 @@ def faults(figure):
         yield "has no label on its x axis"
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
+@pytest.mark.parametrize("name", ["refresher", *CHAPTERS])
 def test_figures_are_whole_and_labelled(name):
     figures = results(name, Figure)
     assert figures

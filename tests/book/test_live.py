@@ -23,7 +23,7 @@ def printed(tab):
     return [text.strip() for text in tab.locator(streams).all_text_contents()]
 
 
-@pytest.mark.parametrize("name", slow_except(["pca"], CHAPTERS))
+@pytest.mark.parametrize("name", slow_except(["pca"], ["refresher", *CHAPTERS]))
 def test_every_chapter_runs_to_its_end_in_the_browser(browsers_python, visit, name):
     tab = visit(name)
     before, figures = printed(tab), tab.locator("figure figcaption").all_inner_texts()

@@ -164,7 +164,7 @@ def check_page_references(book):
     for page in range(1, book.openings["Notation and glossary"]):
         for kind, words in kinds.items():
             for word in words:
-                label = rf"^({kind} \d+(?:\.\d+)?)(?:\.| \()"
+                label = rf"^({kind} (?:\d+|[A-Z])(?:\.\d+)?)(?:\.| \()"
                 pattern = rf"{label}(?:(?!{label}).)*?{word}: page (\d+)"
                 for name, _, there in re.findall(pattern, book.text[page], re.DOTALL | re.M):
                     assert re.search(rf"{name}\b.*from page {page}\b", book.text[int(there)]), name
@@ -213,7 +213,7 @@ def check_stills(book):
     assert whole.count("Shown with") == len(book.select(".explorable"))
     for explorable in book.select(".explorable"):
         goal = letters(explorable.select_one(".goal b").next_sibling)
-        (page,) = [n for n, t in book.letters.items() if re.search(rf"Tryit\d+{goal}", t)]
+        (page,) = [n for n, t in book.letters.items() if re.search(rf"Tryit[A-Z]?\d+{goal}", t)]
         with Image.open(book.folder / explorable.img["src"]) as frame:
             wanted = frame.convert("RGB").tobytes()
         drawn = [p.get_bitmap().to_pil().convert("RGB").tobytes() for p in book.pictures[page]]

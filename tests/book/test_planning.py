@@ -298,7 +298,7 @@ def test_any_edits_runs_resets_and_reloads_give_what_a_fresh_run_would(seed):
                 assert (state == "done", printed[i]) == plainly([*working, codes[i]])
 
 
-@pytest.mark.parametrize("name", slow_except(["art", "pca", "your-data"], CHAPTERS))
+@pytest.mark.parametrize("name", slow_except(["art", "pca", "your-data"], ["refresher", *CHAPTERS]))
 def test_a_chapters_cells_change_only_their_names_and_run_in_any_order(reader, name):
     codes = code_cells(name)
     assert len(set(codes)) == len(codes), "an edit is filed under its cell's text"

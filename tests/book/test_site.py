@@ -56,11 +56,10 @@ def check_every_slider_changes_its_picture_by_keyboard(tab):
             slider.fill(start)
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
+@pytest.mark.parametrize("name", ["refresher", *CHAPTERS])
 def test_on_a_laptop_the_sliders_work_and_nothing_is_cut_off(visit, name):
     tab = visit(name)  # once, since typesetting takes longer than the checks
-    if name in CHAPTERS:
-        check_every_slider_changes_its_picture_by_keyboard(tab)
+    check_every_slider_changes_its_picture_by_keyboard(tab)
     check_nothing_is_cut_off(tab)
 
 

@@ -19,6 +19,16 @@ def rms(error):
     return f"{round(np.sqrt(error), -1):.0f}"
 
 
+def test_the_rows_matter_more_than_the_model(page):
+    page.says("moves the error several times as far")
+    for errors in [page.rivals, *(page.twelve_tests(seed) for seed in range(12, 120, 12))]:
+        line, network = errors.values()
+        assert (line < network).any() and (network < line).any()
+        assert line.std() > 3 * np.abs(line - network).mean()
+        assert np.corrcoef(line, network)[0, 1] > 0.9
+    assert 9 < np.min([*page.rivals.values()]) < np.max([*page.rivals.values()]) < 17  # the axis
+
+
 def test_the_table(page):
     assert len(page.table.y) + 2 == 344
     page.prints("Dropped 2 rows", "'island' has 3 categories", "'sex' is missing", "no long tail")

@@ -18,6 +18,7 @@ HEADINGS = ["h1", "h2", "h3", "h4"]
 BLOCKS = [*HEADINGS, "p", "tr", "dt", "pre"]
 # A quiz's options are mostly false, and a result must not quote them as the book's word.
 SKIPPED = {"option", "output", "toctree-wrapper", "study-plan", "headerlink", "grade", "label"}
+SKIPPED |= {"recap", "mixed-practice"}  # copies of the chapters' own passages
 SKIPPED |= {"defined-in"}  # or every entry of the glossary would match "section"
 # The kind of a passage, by the class of what holds it. search/finder.js weighs each kind.
 KINDS = {
@@ -55,7 +56,8 @@ def words(element: Any) -> str:
 def spell_out_formulas(page: BeautifulSoup) -> None:
     for formula in page.find_all(class_="math"):
         source = "".join(formula.find_all(string=True, recursive=False)).strip()[2:-2]
-        formula["data-text"] = tex.as_text(source)
+        number = "".join(f" {words(own)}" for own in formula.find_all(class_="eqno"))
+        formula["data-text"] = tex.as_text(source) + number
 
 
 def blocks(element: Any) -> Iterator[Any]:

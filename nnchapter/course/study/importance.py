@@ -18,14 +18,14 @@ ABOUT_SHUFFLES = (
 )
 
 
-def shuffled_losses(rows: Rows, model: Any, places: Any) -> Array:
-    """Each row's loss, on average, when these columns of X are shuffled among the rows."""
+def rises(rows: Rows, model: Any, places: Any) -> Array:
+    """How much each row's loss rises when these columns of X are shuffled among the rows."""
     rng, X = np.random.default_rng(0), rows.X
     shuffled, total = X.copy(), np.zeros(len(X))
     for _ in range(SHUFFLES):
         shuffled[:, places] = rng.permutation(X[:, places])  # a category's columns move together
         total += rows.losses(model, shuffled)
-    return total / SHUFFLES
+    return total / SHUFFLES - rows.losses(model)
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,11 @@ class Importances:
 
 def importances(rows: Rows, model: Any) -> Importances:
     rows, found, progress = rows.at_most(2000), {}, Progress("Shuffling")
-    losses = rows.losses(model)
     for name, places in rows.table.columns.items():
-        found[name] = shuffled_losses(rows, model, list(places)) - losses
+        found[name] = rises(rows, model, list(places))
         progress.report(len(found) / len(rows.table.columns))
     progress.finish()
-    intact, shuffled = losses.mean(), {}
+    intact, shuffled = rows.losses(model).mean(), {}
     for name in sorted(found, key=lambda name: -found[name].mean())[:MOST_SHOWN]:
         rise = estimate(found[name], rows.units)
         error, low, high = (rows.error(intact + r) for r in (rise.mean, rise.low, rise.high))
