@@ -9,7 +9,7 @@ function readNumber(typed, kind) {
     const [, sign, digits, power = ""] = text.trim().match(/^([+-]?) ?([\d.,][\d., ]*?) ?(e[+-]?\d+)?$/) ?? [];
     if (!digits) throw UNREADABLE;
     if (/^[1-9]\d{0,2},\d{3}$/.test(digits)) {
-      throw `${digits} could mean two things. Write ${digits.replace(",", "")} or ${digits.replace(",", ".")}.`;
+      throw `${sign}${digits} could mean two things. Write ${sign}${digits.replace(",", "")} or ${sign}${digits.replace(",", ".")}.`;
     }
     // Thousands are set apart by spaces, or by the mark that is not the decimal one.
     const grouped = digits.match(/^[1-9]\d{0,2}([ ,.])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?$/);

@@ -267,6 +267,11 @@ def test_the_scripts_run_and_leak_where_they_are_said_to():
         pairs = enumerate(zip(states, other_states, strict=True), start=1)
         leaks += [n for n, (a, b) in pairs if a.shape != b.shape or not np.allclose(a, b)][:1]
         assert ([f"Line {n}" for n in leaks] or ["None"]) == [chosen(problem.parts[0])]
+        if not leaks:  # nor may a reader find one from the rows that choose the step
+            for name in early:
+                other[name][names["watch"]] **= 3
+            learned = [each["X"][names["learn"]] for each in (names, run_script(lines, other)[0])]
+            assert np.allclose(*learned)
         # No later line undoes the leak: it reaches the training itself.
         first_steps = [each["net"].history_.validation[:4] for each in (names, other_names)]
         assert np.allclose(*first_steps) == (max(leaks, default=0) <= 2)

@@ -126,7 +126,7 @@ def two_runs(rng: Generator) -> Problem:
         require(shows_clearly(run, case))
         runs.append(run)
     options = [case.option for case in CASES]
-    mistakes = {f"That looks different: {case.sign}.": i for i, case in enumerate(CASES)}
+    mistakes = {f"Not here. In such a run, {case.sign}.": i for i, case in enumerate(CASES)}
     return Problem(
         "Choose a cure",
         r"""Two models were trained by plain gradient descent, each on data of its own. The dotted

@@ -21,6 +21,7 @@ class Line:
 
 
 def script(repeated: bool) -> list[Line]:
+    """Honest lines learn from `learn` alone, so that nothing leaks from `watch` either."""
     split = "train, test = nn.holdout(200, 0.2{})[0]"
     inputs = "X = np.column_stack([age, weight, {}])"
     fit = "net.fit(X[learn], y[learn], validation=(X[{0}], y[{0}]))"
@@ -42,7 +43,7 @@ def script(repeated: bool) -> list[Line]:
         Line(["learn, watch = train[:120], train[120:]"], []),
         Line(
             [
-                "X = np.minimum(X, np.percentile(X[train], 90, axis=0))",
+                "X = np.minimum(X, np.percentile(X[learn], 90, axis=0))",
                 "X = np.log(X)",
                 "X = X / X.sum(axis=1, keepdims=True)",
             ],
@@ -57,12 +58,12 @@ def script(repeated: bool) -> list[Line]:
         ),
         Line(
             [
-                "X = nn.Standardizer().fit(X[train]).transform(X)",
+                "X = nn.Standardizer().fit(X[learn]).transform(X)",
                 "X = (X - X[learn].mean(axis=0)) / X[learn].std(axis=0)",
             ],
             [
                 "X = nn.Standardizer().fit_transform(X)",
-                "X = (X - X[train].mean(axis=0)) / X.std(axis=0)",
+                "X = (X - X[learn].mean(axis=0)) / X.std(axis=0)",
             ],
             "lets the test rows help to set the scales: a small leak, but a needless one",
             "The test rows are scaled there, as they must be, but they do not set the scales.",
@@ -70,7 +71,7 @@ def script(repeated: bool) -> list[Line]:
         ),
         Line(
             [
-                "X = nn.PCA(3).fit(X[train]).transform(X)",
+                "X = nn.PCA(3).fit(X[learn]).transform(X)",
                 "X = nn.PCA(0.9).fit(X[learn]).transform(X)",
             ],
             ["X = nn.PCA(0.9).fit(X).transform(X)", "X = X[:, np.argsort(-abs(y @ X))[:3]]"],
@@ -157,7 +158,7 @@ SPOILERS = [
     "It was predicted after each redesign, until the error was low enough",
 ]
 HARMLESS = [
-    "The finished model was tried on it twice",
+    "The finished committee was tried on it twice, and never changed",
     "It was scaled with the training rows' statistics",
     "Each member of the finished committee predicted it, for a report",
     "Its gaps were filled with the training rows' medians",

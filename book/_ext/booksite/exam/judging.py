@@ -38,6 +38,7 @@ def without_refitting(rng: Generator) -> Problem:
                     "pca#the-recipe-by-hand",
                     "weight-decay#how-many-parameters-are-left",
                     "criteria#aic-and-its-relatives",
+                    "criteria#networks",
                 ],
                 {
                     "Under decay, count the effective parameters, and not all four.": aic(4),
@@ -169,7 +170,11 @@ def costly_mistakes(rng: Generator) -> Problem:
                 """The majority baseline was fitted to many batches like this one. What mean
                 cross-entropy do you expect of it?""",
                 entropy,
-                ["your-data#two-baselines", "classification#the-cross-entropy"],
+                [
+                    "your-data#two-baselines",
+                    "classification#the-cross-entropy",
+                    "classification#can-you-believe-the-probabilities",
+                ],
                 {
                     "That is its error rate.": share,
                     "It gives each class its share as a probability, and not ½.": math.log(2),
@@ -234,7 +239,7 @@ def is_it_better(rng: Generator) -> Problem:
                 "By the rough rule of two standard errors, what does the test show?",
                 options,
                 answer,
-                ["your-data#the-verdict"],
+                ["your-data#decide-before-you-test", "your-data#the-verdict"],
                 {"The luck of the patients is shared, and cancels when you subtract.": 2},
             ),
         ],

@@ -43,7 +43,7 @@ def one_presentation(rng: Generator) -> Problem:
         "One more pattern",
         rf"""An ART-1 network has $L = 2$, the vigilance $\rho = {rho}$, and room for
         $C_{{\max}} = {C_max}$ categories. So far it has three, with the templates below.
-        The pattern $x$ is presented, and learned.
+        The pattern $x$, of $d = {d}$ pixels, is presented and learned.
 
         {table(["Pattern", "Pixels"], zip(names, map(bits, [*t, x]), strict=True))}""",
         [

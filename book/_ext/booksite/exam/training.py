@@ -53,7 +53,7 @@ def slow_weight(rng: Generator) -> Problem:
                     "That is for standardised inputs. Dropout charges by $H_{jj}$.": (
                         gamma / narrow**2
                     ),
-                    "The error is a sum over the rows, so $H$ holds $N - 1$ variances.": (
+                    "$H$ is a sum over the rows: it holds $N - 1$ times the variances.": (
                         gamma / (N - 1)
                     ),
                     "The survivors are scaled up, so the factor is $p/(1 - p)$.": lam_2 * p,
@@ -220,7 +220,11 @@ def stopped_classifiers(rng: Generator) -> Problem:
                 they give class 1 the probabilities {p[0]}, {p[1]} and {p[2]}. What is the
                 committee's cross-entropy on that row?""",
                 loss,
-                ["classification#the-cross-entropy", "committees#the-error-of-a-committee"],
+                [
+                    "classification#the-cross-entropy",
+                    "classification#the-three-cures-again",
+                    "committees#the-error-of-a-committee",
+                ],
                 {
                     "That is the members' mean. A committee averages its predictions.": members,
                     "A row pays for the probability of its *own* class.": -math.log(1 - own.mean()),
