@@ -212,7 +212,7 @@
   });
 
   desk.append(
-    element("p", {}, "Every attempt has new numbers. Your answers are kept as you type, so you can break off and come back. When you hand in, you get your score, the solutions, and the sections to reread."),
+    element("p", {}, "Each of your first twelve attempts has new numbers. Your answers are kept as you type, so you can break off and come back. When you hand in, you get your score, the solutions, and the sections to reread."),
     actions(primary("Start", begin)));
   listScores();
   if (unfinished()) withBank(() => sit(unfinished()));

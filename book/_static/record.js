@@ -54,7 +54,8 @@ var bookRecord = (() => {
 
   /**
    * Add to `work` what `other` has done since they were both `base`. Where both have changed a
-   * task, the better record stands. Of two edits both are kept. Returns how many were set aside.
+   * task, the better record stands, or else that of `work`. Of two edits both are kept. Returns how
+   * many were set aside.
    */
   function merge(work, other, base = blank()) {
     let count = 0;
@@ -63,7 +64,7 @@ var bookRecord = (() => {
       const [page, kind, key] = place;
       if (theirs === before || theirs === mine) continue;
       if (mine !== before && mine !== undefined) {
-        if (theirs === undefined || (kind !== "edits" && MERIT.indexOf(theirs) < MERIT.indexOf(mine))) continue;
+        if (theirs === undefined || (kind !== "edits" && MERIT.indexOf(theirs) <= MERIT.indexOf(mine))) continue;
         if (kind === "edits") setAside(work, page, key, other), count++;
       }
       set(work, ...place, theirs);

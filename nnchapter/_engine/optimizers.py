@@ -80,6 +80,7 @@ class LBFGS(Descent):
         change = value - self.value
         too_close = np.abs(change) <= 1e-6 * self.value
         fell = np.where(too_close, np.vecdot(s, gradient + self.gradient), change) < 0
+        fell &= (w != self.w).any(axis=1)  # a move that rounding swallows would "fall" for ever
         self.length = np.where(fell, np.minimum(4 * self.length, 1), self.length / 4)
         self.remember(s, gradient - self.gradient, fell)
 

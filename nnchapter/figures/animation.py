@@ -6,6 +6,7 @@ one frame to the next. So their picture is kept, and each frame is drawn on top 
 
 from typing import Any
 
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -24,8 +25,7 @@ class Animation:
     def __init__(self) -> None:
         self.size: Any = None
         self.previous: list[object] = []  # how each axis and legend looked in the last frame
-        self.look: Any = None
-        self.backdrop: Any = None
+        self.layers: dict[str, tuple[object, Any]] = {}  # each one's look, and the picture up to it
 
     def png(self, figure: Figure) -> bytes:
         """The same picture as `whole_png(figure)`."""
@@ -33,26 +33,32 @@ class Animation:
             return whole_png(figure)
         size = (*figure.canvas.get_width_height(), figure.dpi)
         if size != self.size:  # a renderer remembers the text that it has measured
-            self.size, self.renderer, self.look = size, RendererAgg(*size), None
+            self.size, self.renderer, self.layers = size, RendererAgg(*size), {}
 
-        looks = scales(figure) | legends(figure)
+        looks = scales(figure) | legends(figure) | {figure.patch: figure.get_facecolor()}
         still = [part for part in looks if looks[part] in self.previous or not self.previous]
         self.previous = list(looks.values())
-        look = figure.get_facecolor(), [looks[part] for part in still]
-        backdrop = [figure.patch, *still]
-        if look == self.look:
-            self.renderer.restore_region(self.backdrop)
-        else:
-            self.renderer.clear()
-            for part in backdrop:
-                part.draw(self.renderer)
-            self.look, self.backdrop = look, self.renderer.copy_from_bbox(figure.bbox)
-        for part in backdrop:
+        # Legends come last and apart, so that a change of one does not cost all the axes.
+        axes = [figure.patch, *(part for part in still if isinstance(part, Axis))]
+        keys = [part for part in still if part in figure.legends]
+        self.renderer.clear()
+        self.lay("axes", axes, [looks[part] for part in axes])
+        self.lay("legends", keys, [looks[part] for part in axes + keys])
+        for part in axes + keys:
             part.set_visible(False)
         figure.draw(self.renderer)
-        for part in backdrop:
+        for part in axes + keys:
             part.set_visible(True)
         return as_png(self.renderer)
+
+    def lay(self, name: str, parts: list[Any], look: object) -> None:
+        """Add these parts to the picture: from memory, if it looked the same last time."""
+        if name in self.layers and self.layers[name][0] == look:
+            self.renderer.restore_region(self.layers[name][1])
+        else:
+            for part in parts:
+                part.draw(self.renderer)
+            self.layers[name] = look, self.renderer.copy_from_bbox(self.renderer.bbox)
 
 
 def scales(figure: Figure) -> dict[Any, object]:

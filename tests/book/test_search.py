@@ -31,6 +31,7 @@ LEADS = {
     "what is overfitting?": ("networks", "Overfitting"),
     "Lemma 2.2": ("art-stability", "Lemma 2.2"),
     "figure 5.7": ("networks", "Fig. 5.7"),
+    "(6.10)": ("weight-decay", "(6.10)"),
     "9.4": ("validation", "9.4. Leave-one-out"),
     "переобучение": ("notation", "Overfitting"),
     "levrage": ("validation", "is the leverage of row"),

@@ -1,6 +1,7 @@
 """Classifiers against scikit-learn and finite differences, and inside everything else."""
 
 import warnings
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import nnchapter as nn
+from nnchapter._engine.optimizers import LBFGS
 from nnchapter.classifiers import cross_entropy
 from nnchapter.logistic import NoHiddenLayer
 from nnchapter.network import Architecture, with_ones
@@ -242,3 +244,14 @@ def test_early_stopping_never_holds_out_a_whole_class(seed):
         assert len(net.fit(X, ["rare", *y[1:]], groups=groups).classes_) == 4
     with pytest.raises(ValueError, match="losing a whole class"):
         net.fit(X, y, groups=y)
+
+
+def test_logistic_stops_once_rounding_hides_every_move(monkeypatch):
+    step = Mock(wraps=LBFGS.step)
+    monkeypatch.setattr(LBFGS, "step", lambda optimizer: step(optimizer))
+    penguins = nn.datasets.penguins()
+    X, y = penguins.X[::12, [2, 1]], penguins.y[::12] == "Gentoo"
+    for place in np.linspace(X[0], (228, 14), 200):  # as when a reader drags one bird
+        step.reset_mock()
+        nn.Logistic(0.1).fit(np.vstack([place, X[1:]]), y)
+        assert 0 < step.call_count < 500
