@@ -18,6 +18,7 @@ CODES = [
 # The last chapter, cut down to these cells. The second keeps the chooser's place.
 SHORTEN = f"""document.addEventListener("readystatechange", () => {{
   const codes = {json.dumps(CODES)};
+  document.querySelector(".cell:has(.explorable)").remove();
   for (const [i, box] of document.querySelectorAll(".cell:has(.cell_input)").entries()) {{
     if (i >= codes.length) box.remove();
     else box.querySelector("pre").textContent = codes[i];

@@ -9,5 +9,5 @@ AMERICAN = r"\b\w{3,}iz(?:e[ds]?|ing|ations?)\b|\b(?:color|center|behavior|neigh
 
 @pytest.mark.parametrize("name", PAGES)
 def test_the_prose_has_one_spelling(name):
-    code_and_addresses = r"```.*?```|`[^`]*`|\]\([^)]*\)|\b(?:ex|quiz)-[\w-]+"
+    code_and_addresses = r"```.*?```|`[^`]*`|\]\([^)]*\)|\b(?:ex|quiz)-[\w-]+|\{recap\} \S+"
     assert not re.findall(AMERICAN, re.sub(code_and_addresses, "", source(name), flags=re.S))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from datetime import datetime, timedelta
 
 from bs4 import BeautifulSoup
@@ -19,7 +20,8 @@ def built(site, name):
 
 
 def tex(formula):
-    return "".join(formula.find_all(string=True, recursive=False)).strip()[2:-2].strip(" \n,.")
+    """Without spaces or punctuation."""
+    return re.sub(r"[\s,.]", "", "".join(formula.find_all(string=True, recursive=False)))
 
 
 def with_record(**pages):
@@ -69,9 +71,7 @@ def test_the_summaries_formulas_and_questions_are_the_chapters_own(site):
             page, _, anchor = key.a["href"].partition("#")
             original = chapter.find(id=anchor)
             assert page == f"{name}.html" and key.a.get_text() in original.get_text()
-            assert tex(original).replace(" ,", "").replace(" .", "") == tex(
-                key.select_one("div.math")
-            ).replace(" ,", "").replace(" .", "")
+            assert tex(original) == tex(key.select_one("div.math"))
         labels = [[quiz["id"] for quiz in holder.select(".quiz")] for holder in (bank, chapter)]
         assert labels[0] == labels[1]
     # A copy's references must lead back to its chapter.

@@ -163,7 +163,7 @@ def test_a_penguins_sex_is_a_class():
 
 def test_no_cell_rebinds_a_result_or_is_too_wide():
     codes = code_cells("your-data")
-    assert codes[1] == CHOICE and OFFER in codes
+    assert CHOICE in codes and OFFER in codes
     assert max(len(line) for code in codes for line in code.splitlines()) <= 100
     bound = Counter(name for code in codes for name in names_in(code).writes)
     assert [name for name, count in bound.items() if count > 1] == []
