@@ -22,9 +22,7 @@ class PageOn(Page):
 
     def __init__(self, path, target, figures=False, logarithm=False, **settings):
         self.chosen = nn.read_table(path, target=target, **settings)
-        self.stand_ins = {"explore": Mock(), "check": Mock()} | (
-            {} if figures else {"draw": Mock()}
-        )
+        self.stand_ins = {"check": Mock()} | ({} if figures else {"draw": Mock()})
         self.cells = {CHOICE: "pass"} | ({OFFER: "logarithm = True"} if logarithm else {})
         super().__init__("your-data")
         assert self.table is self.chosen
@@ -35,6 +33,8 @@ class PageOn(Page):
             assert max(-drawn.x0, -drawn.y0, drawn.x1 - width, drawn.y1 - height) < 0.02
 
     def _run(self, code, name):
+        if "\nexplore(" in code:  # none of those reads the table
+            return None
         self.variables |= self.stand_ins | {"table": self.chosen}
         return super()._run(self.cells.get(code, code), name)
 

@@ -187,6 +187,16 @@ def check_links(book):
     assert followed > 100
 
 
+def check_terms_are_on_the_pages_given(book):
+    places = book.reader.named_destinations
+    for name, page in book.site.items():
+        for term in page.select("strong[id]"):
+            if place := places.get(f"/{name}--{term['id']}"):
+                number = book.reader.get_destination_page_number(place) + 1
+                assert phrase(term) in book.letters[number], (term["id"], number)
+    assert "/art--vigilance-defined-1" in places
+
+
 def check_nothing_of_the_screen(book):
     placeholders = [phrase(element) for element in book.select(".verdict, .needs-python")]
     for wanted in set(placeholders):

@@ -42,8 +42,12 @@ def short_title(env: BuildEnvironment, page: str) -> str:
     return f"{chapters(env).index(page) + 1}. {env.titles[page].astext().partition(':')[0]}"
 
 
+def quarter_hours(minutes: int) -> int:
+    return round(minutes / 15)
+
+
 def hours(minutes: int) -> str:
-    quarters = round(minutes / 15)
+    quarters = quarter_hours(minutes)
     return f"{quarters // 4 or ''}{['', '¼', '½', '¾'][quarters % 4]}\xa0h" if quarters else "–"
 
 
@@ -61,9 +65,8 @@ def fill_in(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             body += row(
                 make_refnode(app.builder, docname, page, "", title), *map(hours, held["minutes"])
             )
-        totals = (
-            sum(times) for times in zip(*(held["minutes"] for held in stock.values()), strict=True)
-        )
+        columns_of_times = zip(*(held["minutes"] for held in stock.values()), strict=True)
+        totals = (15 * sum(map(quarter_hours, times)) for times in columns_of_times)  # as shown
         body += row("The whole course", *map(hours, totals))
         columns = (nodes.colspec(colwidth=width) for width in (4, 1, 1))
         head = nodes.thead("", row("Chapter", "Reading", "Practice"))

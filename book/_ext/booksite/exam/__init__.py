@@ -23,8 +23,8 @@ from .problem import TOLERANCE, Problem, variants
 FOLDER, PLACE = "_exam", "<!-- the exam -->"
 INSTRUCTIONS = rf"""
 There are {len(PROBLEMS)} problems, and each needs more than one chapter. Allow about 90 minutes.
-Use pencil and paper, a calculator that has $\ln$ and $\tanh$, and the summaries and formulas on
-this page, but not the chapters.
+Use pencil and paper, a calculator that has $\ln$ and $\tanh$, and the summaries and formulas
+above, but not the chapters.
 
 A problem earns its mark if all its parts are right. A count must be exact. Any other number is
 right if it is within {TOLERANCE:.0%} of the answer, so keep four significant digits on the way, and

@@ -181,7 +181,7 @@ def which_estimate(rng: Generator) -> Problem:
         {table(["Folds", "RMS error"], figures)}
 
         Later it builds a committee, and measures its error on three sets of held-out rows. All
-        were split off in the right way, and none entered a gradient. But each has a history.
+        were split off in the right way, and none entered a gradient. But each has been used before.
 
         {sets}""",
         [

@@ -21,11 +21,12 @@ FONTS = {
 FACES = [(400, "normal"), (700, "normal"), (400, "italic"), (700, "italic")]
 # A short listing stays in one piece, and a brief one also stays with its result.
 MOST_LINES = {"short": 12, "brief": 3}
-FORMULA_AND_STOP = r'<span class="math\b[^>]*>[^<]*</span>[,.;:?)]+'
+BOX_AND_STOP = r'<span class="(?:math|see)\b[^>]*>(?:[^<]|</?a\b)*</span>[,.;:?)]+'
 ABOUT = """This is the printed edition of an interactive book. On its website every cell of code can
-be edited and run, and each box marked <b>Try it</b> has sliders. Here such a box shows one setting
-of them. What you should find by moving them, the answers to the quizzes, and the hints and
-solutions are at the back, and each question gives the page."""
+be edited and run, and each box marked <b>Try it</b> has sliders, or a ring to drag on its picture.
+Here such a box shows one setting, and no ring. What you should find by moving them, the answers to
+the quizzes, and the hints and solutions are at the back, and each question gives the page."""
+LICENCE = "The text and figures are under CC BY 4.0, and the code under the MIT License."
 
 
 @dataclass
@@ -63,7 +64,7 @@ def title_pages(book: Book) -> str:
     return (
         f'<div class="title-page"><h1>{escape(book.title)}</h1>'
         f'<p class="parts">{"<br>".join(map(escape, parts))}</p><p>{escape(book.author)}</p></div>'
-        f'<div class="imprint"><p>{ABOUT}</p><p>{escape(book.copyright)}</p></div>'
+        f'<div class="imprint"><p>{ABOUT}</p><p>{escape(book.copyright)} {LICENCE}</p></div>'
     )
 
 
@@ -93,8 +94,8 @@ def lay_out(chapter: Chapter) -> str:
     for listing in body.select("pre"):
         lines = len(listing.get_text().splitlines())
         listing["class"] = [kind for kind, most in MOST_LINES.items() if lines <= most]
-    # Chromium would break a line between a formula and the comma after it.
-    return re.sub(FORMULA_AND_STOP, r'<span class="unbroken">\g<0></span>', str(body))
+    # Chromium would break a line between a formula, or a page reference, and the comma after it.
+    return re.sub(BOX_AND_STOP, r'<span class="unbroken">\g<0></span>', str(body))
 
 
 def assemble(book: Book, site: Path) -> str:
