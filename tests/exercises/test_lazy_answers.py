@@ -48,6 +48,8 @@ def test_no_argument_can_be_ignored(label):
         ("ex-normalization-steps", "X.T @ X", "abs(X.T) @ abs(X)"),
         ("ex-weight-decay-step", "b - y", "b - abs(y)"),
         ("ex-weight-decay-ridge", "x_mean @ w", "abs(x_mean) @ w"),
+        ("ex-early-stopping-pq", "100 * (", "99 * ("),
+        ("ex-early-stopping-pq", "100 * (", "101 * ("),
         ("ex-early-stopping-loop", "w.copy(), np.mean", "w.copy(), np.sum"),
         ("ex-early-stopping-loop", "(X_val @ w - y_val) ** 2", "abs(X_val @ w - y_val)"),
         ("ex-early-stopping-network", "net, E_val, 0", "net, E_val, -1"),
