@@ -53,8 +53,12 @@ def recorded_runs() -> Iterator[Case]:
         "threshold": 0.0,
     }
     for threshold in (0.1999, 0.2001):  # the first quotient is 50 / 250, so its constants count
-        errors = {"training": [90.0, 60, 40, 30, 20], "validation": [90.0, 40, 60, 30, 20]}
-        yield {name: np.array(errors[name]) for name in errors} | {"k": 2, "threshold": threshold}
+        yield {
+            "training": np.array([90.0, 60, 40, 30, 20]),
+            "validation": np.array([90.0, 40, 60, 30, 20]),
+            "k": 2,
+            "threshold": threshold,
+        }
     rng = np.random.default_rng(0)
     for k in (3, 4, 5):
         for threshold in (0.1, 0.3, 1.0, 3.0, 1000.0):  # the last is never reached
